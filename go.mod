@@ -1,0 +1,3 @@
+module geokde
+
+go 1.26
