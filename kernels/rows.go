@@ -1,0 +1,86 @@
+// Package kernels is the arithmetic of scoring, on plain slices.
+//
+// Every kernel has a plain Go twin and assembly for the CPU at hand, and all of
+// them give the same bits: integers are exact, and floats are rounded after
+// every operation in a fixed order.
+package kernels
+
+import "unsafe"
+
+// Lanes is the granule of the kernels: the length of every vector is a multiple of it.
+const Lanes = 32
+
+// MaxWeight bounds both the size of a row's weight and a two-byte value.
+const MaxWeight = 1<<15 - 1
+
+// Rows is a reusable list of weighted rows of equal shape, to be summed.
+// A value is one unsigned byte, or two little-endian bytes up to MaxWeight.
+type Rows struct {
+	terms    []term
+	rowBytes int
+	wide     bool
+}
+
+type term struct {
+	row    *byte
+	weight int32
+}
+
+// Reset empties the list, for rows of the given number of values and bytes per value.
+func (r *Rows) Reset(values, valueBytes int) {
+	r.terms, r.rowBytes, r.wide = r.terms[:0], values*valueBytes, valueBytes == 2
+}
+
+// Add appends the row that data starts with. It panics if data is too short,
+// so that assembly sees only checked addresses.
+func (r *Rows) Add(data []byte, weight int32) {
+	_ = data[r.rowBytes-1]
+	r.terms = append(r.terms, term{unsafe.SliceData(data), weight})
+}
+
+// Prefetch starts loading every row into the cache.
+func (r *Rows) Prefetch() {
+	prefetchRows(r.terms, r.rowBytes)
+}
+
+// Sum sets dst to base plus every row times its weight. The two may be the
+// same slice. Sums wrap at 32 bits: the caller bounds the weights.
+func (r *Rows) Sum(dst, base []int32) {
+	if r.wide {
+		sumWide(whole(dst[:r.rowBytes/2]), base[:r.rowBytes/2], r.terms)
+	} else {
+		sumBytes(whole(dst[:r.rowBytes]), base[:r.rowBytes], r.terms)
+	}
+}
+
+// Prefetch starts loading the cache line at each of the offsets into data.
+// An offset past the end is harmless.
+func Prefetch(data []byte, offsets []uint64) {
+	prefetchAt(data, offsets)
+}
+
+func whole[T any](vector []T) []T {
+	if len(vector) == 0 || len(vector)%Lanes != 0 {
+		panic("kernels: a vector's length is not a positive multiple of Lanes")
+	}
+	return vector
+}
+
+func sumBytesGo(dst, base []int32, terms []term) {
+	copy(dst, base)
+	for _, t := range terms {
+		for i, value := range unsafe.Slice(t.row, len(dst)) {
+			dst[i] += int32(value) * t.weight
+		}
+	}
+}
+
+func sumWideGo(dst, base []int32, terms []term) {
+	copy(dst, base)
+	for _, t := range terms {
+		row := unsafe.Slice(t.row, 2*len(dst))
+		for i := range dst {
+			dst[i] += int32(int16(row[2*i])|int16(row[2*i+1])<<8) * t.weight
+		}
+	}
+}

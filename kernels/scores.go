@@ -1,0 +1,54 @@
+package kernels
+
+// ScoreBit is one bit of log-probability in the fixed-point scores that Exp2 takes.
+const ScoreBit = 1 << 16
+
+// Exp2Top is what Exp2 gives for the top score.
+const Exp2Top = 1 << 14
+
+// ArgMax returns the first position of the largest score, and that score.
+func ArgMax(scores []int32) (at int, top int32) {
+	return argMax(whole(scores))
+}
+
+// AtLeast sets bit i%32 of mask[i/32] where scores[i] >= floor, and clears the others.
+func AtLeast(mask []uint32, scores []int32, floor int32) {
+	atLeast(mask[:len(scores)/Lanes], whole(scores), floor)
+}
+
+// Exp2 sets dst to about Exp2Top·2^((score−top)/ScoreBit) and returns the total.
+// No score may exceed top. dst may be scores.
+func Exp2(dst, scores []int32, top int32) (total int32) {
+	return exp2(dst[:len(scores)], whole(scores), top)
+}
+
+func argMaxGo(scores []int32) (at int, top int32) {
+	top = scores[0]
+	for i, score := range scores {
+		if score > top {
+			at, top = i, score
+		}
+	}
+	return at, top
+}
+
+func atLeastGo(mask []uint32, scores []int32, floor int32) {
+	clear(mask)
+	for i, score := range scores {
+		if score >= floor {
+			mask[i/Lanes] |= 1 << (i % Lanes)
+		}
+	}
+}
+
+func exp2Go(dst, scores []int32, top int32) (total int32) {
+	for i, score := range scores {
+		below := uint32(top - score)
+		fraction := below & (ScoreBit - 1)
+		// A quadratic through 2^-f at 0 and 1, within 0.3% between them.
+		value := Exp2Top - (fraction*(11002-(fraction*2810)>>16))>>16
+		dst[i] = int32(value >> (below >> 16))
+		total += dst[i]
+	}
+	return total
+}
