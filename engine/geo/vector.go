@@ -1,0 +1,38 @@
+package geo
+
+import (
+	"math"
+
+	"geokde/kernels"
+)
+
+// Vector is a position in space, in kilometres from the Earth's centre.
+// Its arithmetic gives the same bits on every CPU.
+type Vector [3]float64
+
+// Vector is the point's position in space.
+func (p Point) Vector() Vector {
+	sinLat, cosLat := kernels.SinCos(p.Lat)
+	sinLon, cosLon := kernels.SinCos(p.Lon)
+	ring := cosLat * EarthRadiusKm
+	return Vector{ring * cosLon, ring * sinLon, sinLat * EarthRadiusKm}
+}
+
+// Plus is v + weight·w.
+func (v Vector) Plus(w Vector, weight float64) Vector {
+	return Vector{v[0] + float64(weight*w[0]), v[1] + float64(weight*w[1]), v[2] + float64(weight*w[2])}
+}
+
+// Chord2 is the square of the straight distance to w.
+func (v *Vector) Chord2(w *Vector) float64 {
+	x, y, z := v[0]-w[0], v[1]-w[1], v[2]-w[2]
+	return float64(x*x) + float64(y*y) + float64(z*z)
+}
+
+// ArcKm is the distance over the surface that a squared chord spans, within 1%,
+// except between near antipodes, where it is short by up to 4%.
+func ArcKm(chord2 float64) float64 {
+	s := min(1, chord2/(4*EarthRadiusKm*EarthRadiusKm))
+	s2 := float64(s * s)
+	return math.Sqrt(chord2) * (1 + float64(s*0.17) + float64(s2*0.13) + float64(s2*s2*s2*0.21))
+}

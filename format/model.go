@@ -1,0 +1,209 @@
+package format
+
+import (
+	"encoding/json"
+	"math"
+	"unsafe"
+
+	"github.com/RoaringBitmap/roaring/v2"
+	"github.com/cespare/xxhash/v2"
+)
+
+// The names of the sections.
+const (
+	settingsSection           = "settings"
+	candidatesSection         = "cells.candidates"
+	numbersSection            = "cells.number"
+	siteLatSection            = "sites.lat"
+	siteLonSection            = "sites.lon"
+	slotsSection              = "vocabulary.slots"
+	keysSection               = "vocabulary.keys"
+	observationsSection       = "observations"
+	observationOffsetsSection = "observations.offsets"
+	rowsSection               = "rows"
+	rowOffsetsSection         = "rows.offsets"
+)
+
+// NoCell is the number of a slot that only pads its tile.
+const NoCell = math.MaxUint32
+
+// Cells has one value per slot in each column.
+type Cells struct {
+	Candidates *roaring.Bitmap // the numbers of the cells that may be an answer
+	Number     []uint32        // on the grid
+	Lat, Lon   []float32       // the centroid
+	Documents  []float32       // the mass of documents, for the prior
+	Words      []float32       // the mass of all words
+}
+
+type column struct {
+	name     string
+	values   *[]float32
+	min, max float32
+}
+
+func (c *Cells) columns() []column {
+	const most = 1e30
+	return []column{
+		{"cells.lat", &c.Lat, -90, 90},
+		{"cells.lon", &c.Lon, -180, 180},
+		{"cells.documents", &c.Documents, 0, most},
+		{"cells.words", &c.Words, 0, most},
+	}
+}
+
+// Sites are the exact points of a model that has them.
+type Sites struct{ Lat, Lon []float32 }
+
+func (s *Sites) columns() []column {
+	return []column{{siteLatSection, &s.Lat, -90, 90}, {siteLonSection, &s.Lon, -180, 180}}
+}
+
+// Model is a parsed model file, safe for concurrent use. Every slice that it
+// hands out, Cells included, borrows the file: touch them only within Use.
+type Model struct {
+	Settings Settings
+	Cells    Cells
+
+	*container
+	*mapping
+	slots, keys                      Section
+	observations, observationOffsets Section
+	rows, rowOffsets                 Section
+	siteCount                        int
+}
+
+// Parse reads a model from memory, and keeps the bytes.
+func Parse(file []byte) (*Model, error) {
+	m := &Model{mapping: &mapping{data: file}}
+	if err := m.parse(); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+func (m *Model) parse() (err error) {
+	if m.container, err = parseContainer(m.data); err != nil {
+		return err
+	}
+	settings, err := m.readAll(settingsSection)
+	if err != nil {
+		return err
+	}
+	if json.Unmarshal(settings, &m.Settings) != nil || !m.Settings.Shape.valid() {
+		return damaged("section %s", settingsSection)
+	}
+	m.slots, m.keys = m.section(slotsSection), m.section(keysSection)
+	m.observations, m.observationOffsets = m.section(observationsSection), m.section(observationOffsetsSection)
+	m.rows, m.rowOffsets = m.section(rowsSection), m.section(rowOffsetsSection)
+	if m.slots.Bytes == 0 || m.slots.Bytes%slotBytes != 0 || m.observationOffsets.Bytes < 8 ||
+		m.Precomputed() && m.rowOffsets.Bytes != m.observationOffsets.Bytes {
+		return damaged("a section has the wrong size")
+	}
+	if m.siteCount = int(m.section(siteLatSection).Bytes / 4); m.siteCount == 0 {
+		m.siteCount = m.Settings.Shape.Slots()
+	}
+	return m.parseCells()
+}
+
+func (m *Model) parseCells() error {
+	slots, rows := m.Settings.Shape.Slots(), uint64(m.Settings.GridRows)
+	numbers, err := m.readAll(numbersSection)
+	if err != nil {
+		return err
+	}
+	if m.Cells.Number = view[uint32](numbers); len(m.Cells.Number) != slots || rows == 0 || rows > math.MaxUint16 || 2*rows*rows > NoCell {
+		return damaged("section %s", numbersSection)
+	}
+	for _, number := range m.Cells.Number {
+		if number != NoCell && uint64(number) >= 2*rows*rows {
+			return damaged("section %s: a cell is off the grid", numbersSection)
+		}
+	}
+	candidates, err := m.readAll(candidatesSection)
+	if err != nil {
+		return err
+	}
+	m.Cells.Candidates = roaring.New()
+	if _, ok := viewSet(m.Cells.Candidates, candidates); !ok || m.Cells.Candidates.Contains(NoCell) {
+		return damaged("section %s", candidatesSection)
+	}
+	return m.readColumns(m.Cells.columns(), slots)
+}
+
+func (m *Model) readColumns(columns []column, length int) error {
+	for _, c := range columns {
+		data, err := m.readAll(c.name)
+		if err != nil {
+			return err
+		}
+		if *c.values = view[float32](data); len(*c.values) != length {
+			return damaged("section %s has the wrong size", c.name)
+		}
+		for _, value := range *c.values {
+			if !(value >= c.min && value <= c.max) {
+				return damaged("section %s: a value is out of range", c.name)
+			}
+		}
+	}
+	return nil
+}
+
+// Sites checks and returns the points that observations refer to.
+func (m *Model) Sites() (sites Sites, err error) {
+	err = m.readColumns(sites.columns(), m.siteCount)
+	return sites, err
+}
+
+// Sections is the table of contents.
+func (m *Model) Sections() []Section { return m.sections }
+
+// Bytes is the size of the file.
+func (m *Model) Bytes() int64 { return int64(len(m.data)) }
+
+// Fingerprint tells models apart: it hashes the checksums of all pages.
+func (m *Model) Fingerprint() uint64 { return xxhash.Sum64(m.checksums) }
+
+// RowCount is the number of distinct rows, stored or not.
+func (m *Model) RowCount() int { return int(m.observationOffsets.Bytes/8) - 1 }
+
+// Precomputed reports whether the file holds rows.
+func (m *Model) Precomputed() bool { return m.rowOffsets.Bytes > 0 }
+
+// ReadObservations fills o with what a row is made from.
+func (m *Model) ReadObservations(o *Observations, row uint32) error {
+	start, end, err := m.record(m.observationOffsets, row)
+	if err != nil {
+		return err
+	}
+	record, err := m.read(m.observations, start, end)
+	if err == nil && !o.decode(record, m.siteCount) {
+		err = damaged("section %s: record %d", observationsSection, row)
+	}
+	return err
+}
+
+// StoredRows is all the stored rows, unchecked. Read only what CheckRow vouches for.
+func (m *Model) StoredRows() []byte { return m.body[m.rows.Offset:][:m.rows.Bytes] }
+
+// CheckRow checks a stored row, and returns where in StoredRows it lies.
+func (m *Model) CheckRow(row uint32) (start, end uint64, err error) {
+	if start, end, err = m.record(m.rowOffsets, row); err != nil {
+		return 0, 0, err
+	}
+	data, err := m.read(m.rows, start, end)
+	if err == nil && (start%RowAlign != 0 || !m.Settings.Shape.validRow(data)) {
+		err = damaged("section %s: row %d", rowsSection, row)
+	}
+	return start, end, err
+}
+
+// view reads bytes as little-endian values in place, which byteorder.go makes sure the CPU does.
+func view[T uint32 | float32](data []byte) []T {
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(data))), len(data)/4)
+}
+
+func bytesOf[T uint32 | float32 | uint64](values []T) []byte {
+	var value T
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(value)))
+}
