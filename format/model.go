@@ -24,41 +24,6 @@ const (
 	rowOffsetsSection         = "rows.offsets"
 )
 
-// NoCell is the number of a slot that only pads its tile.
-const NoCell = math.MaxUint32
-
-// Cells has one value per slot in each column.
-type Cells struct {
-	Candidates *roaring.Bitmap // the numbers of the cells that may be an answer
-	Number     []uint32        // on the grid
-	Lat, Lon   []float32       // the centroid
-	Documents  []float32       // the mass of documents, for the prior
-	Words      []float32       // the mass of all words
-}
-
-type column struct {
-	name     string
-	values   *[]float32
-	min, max float32
-}
-
-func (c *Cells) columns() []column {
-	const most = 1e30
-	return []column{
-		{"cells.lat", &c.Lat, -90, 90},
-		{"cells.lon", &c.Lon, -180, 180},
-		{"cells.documents", &c.Documents, 0, most},
-		{"cells.words", &c.Words, 0, most},
-	}
-}
-
-// Sites are the exact points of a model that has them.
-type Sites struct{ Lat, Lon []float32 }
-
-func (s *Sites) columns() []column {
-	return []column{{siteLatSection, &s.Lat, -90, 90}, {siteLonSection, &s.Lon, -180, 180}}
-}
-
 // Model is a parsed model file, safe for concurrent use. Every slice that it
 // hands out, Cells included, borrows the file: touch them only within Use.
 type Model struct {

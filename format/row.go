@@ -51,9 +51,19 @@ func (b *RowBuilder) Summary() []byte { return b.data[b.start:][:b.shape.Tiles] 
 
 // AddBlock gives a tile a block, for the caller to fill. Tiles come in ascending order.
 func (b *RowBuilder) AddBlock(tile int) []byte {
-	b.data[b.start+b.shape.Tiles+tile/32*8+tile%32/8] |= 1 << (tile % 8)
+	*b.maskByte(tile) |= 1 << (tile % 8)
 	b.data = append(b.data, make([]byte, b.shape.BlockBytes())...)
 	return b.data[len(b.data)-b.shape.BlockBytes():]
+}
+
+// DropBlock takes back the block just added.
+func (b *RowBuilder) DropBlock(tile int) {
+	*b.maskByte(tile) &^= 1 << (tile % 8)
+	b.data = b.data[:len(b.data)-b.shape.BlockBytes()]
+}
+
+func (b *RowBuilder) maskByte(tile int) *byte {
+	return &b.data[b.start+b.shape.Tiles+tile/32*8+tile%32/8]
 }
 
 // Finish returns the buffer with the whole row at its end.

@@ -1,0 +1,117 @@
+// Package paper is the method of Hulden, Silfverberg and Francom (2015):
+// Naive Bayes and Kullback-Leibler on a grid, with or without kernel density estimation.
+package paper
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"math"
+	"slices"
+	"sync"
+
+	"geokde/engine/geo"
+	"geokde/format"
+	"geokde/kernels"
+)
+
+// Name is the method's name in a model's settings.
+const Name = "paper"
+
+// FinestGrid is the smallest cell, in degrees.
+const FinestGrid = 0.1
+
+// Parameters are the paper's.
+type Parameters struct {
+	Sigma     float64 `json:"sigma"` // in degrees; 0 means plain counts
+	Alpha     float64 `json:"alpha"`
+	Beta      float64 `json:"beta"`
+	Threshold int     `json:"threshold"`
+	Stopwords int     `json:"stopwords"` // how many were given
+}
+
+// Check names the first parameter that is out of range.
+func (p Parameters) Check() error {
+	switch {
+	case p.Sigma != 0 && !(p.Sigma >= 0.01 && p.Sigma <= 45):
+		return fmt.Errorf("--sigma %g is out of range: give 0.01 to 45 degrees, or 0 for plain counts", p.Sigma)
+	case !(p.Alpha >= 0 && p.Alpha <= 1e6):
+		return fmt.Errorf("--alpha %g is out of range: give 0 to 1000000", p.Alpha)
+	case !(p.Beta >= 1e-9 && p.Beta <= 1e3):
+		return fmt.Errorf("--beta %g is out of range: give 1e-9 to 1000", p.Beta)
+	case p.Threshold < 1:
+		return fmt.Errorf("--threshold %d is out of range: give 1 or more", p.Threshold)
+	}
+	return nil
+}
+
+// A score is prior(c) − n·Z(c) + Σ row(w, c), in integer units of about 1/2000 nat.
+// A summary counts in steps of 128 units, so that it fits a byte.
+const (
+	summaryShift = 7
+	mostUnits    = 255 << summaryShift
+	// Z counts once per word, and its rounding would too: it carries this many more bits.
+	fineShift = 4
+)
+
+// Variant departs from how a model was trained. Any but the zero value needs rows made on demand.
+type Variant struct {
+	Beta    float64 // unless 0, in place of the model's
+	Unknown bool    // Naive Bayes scores an unknown word as one with no mass
+}
+
+// Method is what the row makers and scorers of one model share.
+type Method struct {
+	Parameters
+	model   *format.Model
+	shape   format.Shape
+	grid    geo.Grid
+	unknown bool
+
+	unitsPerNat float64
+	candidate   []bool // per slot
+	z, zFine    []byte // two bytes per slot
+	leastZ      []byte // per tile, in summary steps, rounded down
+	spreading   func() (*spreading, error)
+}
+
+// Load prepares a paper model. Call it within the model's Use.
+func Load(model *format.Model, variant Variant) (*Method, error) {
+	m := &Method{model: model, shape: model.Settings.Shape, grid: geo.Grid{Rows: model.Settings.GridRows}, unknown: variant.Unknown}
+	if json.Unmarshal(model.Settings.Parameters, &m.Parameters) != nil || m.Check() != nil ||
+		m.shape.ValueBytes != 2 || m.grid.Degrees() < FinestGrid || model.Settings.Provenance.Words < 1 {
+		return nil, fmt.Errorf("the paper's parameters: %w", format.ErrDamaged)
+	}
+	if variant.Beta != 0 {
+		m.Beta = variant.Beta
+		if err := m.Check(); err != nil {
+			return nil, err
+		}
+	}
+	m.unitsPerNat = math.Floor(min(4096, mostUnits/kernels.Log(1.001+float64(slices.Max(model.Cells.Words))/m.Beta)))
+	m.spreading = sync.OnceValues(m.newSpreading)
+	m.loadZ()
+	return m, nil
+}
+
+func (m *Method) loadZ() {
+	vocabulary := float64(m.model.Settings.Provenance.Words + 1)
+	if m.unknown {
+		vocabulary++
+	}
+	m.candidate = make([]bool, m.shape.Slots())
+	m.z, m.zFine = make([]byte, 2*m.shape.Slots()), make([]byte, 2*m.shape.Slots())
+	m.leastZ = slices.Repeat([]byte{math.MaxUint8}, m.shape.Tiles)
+	for slot, words := range m.model.Cells.Words {
+		nats := kernels.Log(1 + float64(words)/(m.Beta*vocabulary))
+		fine := int(math.Round(nats * m.unitsPerNat * (1 << fineShift)))
+		binary.LittleEndian.PutUint16(m.z[2*slot:], uint16(fine>>fineShift))
+		m.zFine[2*slot] = byte(fine % (1 << fineShift))
+		if m.candidate[slot] = m.model.Cells.Candidates.Contains(m.model.Cells.Number[slot]); m.candidate[slot] {
+			tile := slot / m.shape.TileCells
+			m.leastZ[tile] = min(m.leastZ[tile], byte(fine>>fineShift>>summaryShift))
+		}
+	}
+}
+
+func wide(values []byte, i int) int32 { return int32(binary.LittleEndian.Uint16(values[2*i:])) }

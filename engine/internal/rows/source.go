@@ -1,0 +1,139 @@
+// Package rows hands out a model's rows: from the file, or made on demand into a bounded cache.
+package rows
+
+import (
+	"fmt"
+	"sync"
+	"sync/atomic"
+
+	"geokde/format"
+)
+
+// Maker appends the row that a word's observations give. It serves one goroutine.
+type Maker func(dst []byte, o *format.Observations) []byte
+
+// Source knows where each row lies. It is safe for concurrent use.
+type Source struct {
+	model    *format.Model
+	newMaker func() (Maker, error) // nil when the stored rows are used
+	arena    []byte                // the stored rows, or the cache
+	places   []atomic.Uint64       // per row: its start and length in the arena, once it is checked or made
+
+	release func() error
+	used    atomic.Uint64
+	readers sync.RWMutex // emptying the cache waits for those who hold its rows
+}
+
+const lengthBits = 26
+
+func pack(start, length uint64) uint64 {
+	return start/format.RowAlign<<lengthBits | length/format.RowAlign
+}
+
+// Stored serves the rows in a model's file.
+func Stored(model *format.Model) *Source {
+	return &Source{model: model, arena: model.StoredRows(), places: make([]atomic.Uint64, model.RowCount())}
+}
+
+// OnDemand makes rows as they are needed, and keeps up to cacheBytes of them.
+func OnDemand(model *format.Model, newMaker func() (Maker, error), cacheBytes int) (*Source, error) {
+	arena, release, err := format.Reserve(cacheBytes)
+	if err != nil {
+		return nil, fmt.Errorf("reserving a row cache of %d MB (lower --cache-mb): %w", cacheBytes>>20, err)
+	}
+	return &Source{model: model, newMaker: newMaker, arena: arena, release: release, places: make([]atomic.Uint64, model.RowCount())}, nil
+}
+
+// Close frees the cache. No Reader may be in use.
+func (s *Source) Close() error {
+	if s.release == nil {
+		return nil
+	}
+	return s.release()
+}
+
+// Reader gets rows for one goroutine, between Begin and End.
+type Reader struct {
+	*Source
+	maker        Maker
+	observations format.Observations
+	made         []byte
+	spilled      int // bytes of rows since Begin that the cache had no room for
+}
+
+// NewReader returns a reader of the source.
+func (s *Source) NewReader() *Reader { return &Reader{Source: s} }
+
+// Begin keeps the rows that follow valid until End.
+func (r *Reader) Begin() {
+	if r.newMaker != nil {
+		r.readers.RLock()
+	}
+}
+
+// End gives the rows back. A cache that has run full starts afresh: common
+// words are back at once, and lookups need no bookkeeping.
+func (r *Reader) End() {
+	if r.newMaker == nil {
+		return
+	}
+	r.readers.RUnlock()
+	if r.spilled == 0 {
+		return
+	}
+	r.spilled = 0
+	r.readers.Lock()
+	defer r.readers.Unlock()
+	if r.used.Load() > uint64(len(r.arena)) {
+		clear(r.places)
+		r.used.Store(0)
+	}
+}
+
+// Crowded reports that the rows since Begin have overflowed the cache by much: hold on to no more.
+func (r *Reader) Crowded() bool { return r.spilled > 64<<20 }
+
+// Row returns a row, whose directory has been checked against its length.
+func (r *Reader) Row(row uint32) ([]byte, error) {
+	if int(row) < len(r.places) {
+		if place := r.places[row].Load(); place != 0 {
+			start := place >> lengthBits * format.RowAlign
+			return r.arena[start : start+place&(1<<lengthBits-1)*format.RowAlign], nil
+		}
+	}
+	if r.newMaker == nil {
+		return r.check(row)
+	}
+	return r.make(row)
+}
+
+func (r *Reader) check(row uint32) ([]byte, error) {
+	start, end, err := r.model.CheckRow(row)
+	if err != nil {
+		return nil, err
+	}
+	r.places[row].Store(pack(start, end-start))
+	return r.arena[start:end], nil
+}
+
+func (r *Reader) make(row uint32) (_ []byte, err error) {
+	if r.maker == nil {
+		if r.maker, err = r.newMaker(); err != nil {
+			return nil, err
+		}
+	}
+	if err := r.model.ReadObservations(&r.observations, row); err != nil {
+		return nil, err
+	}
+	r.made = r.maker(r.made[:0], &r.observations)
+	length := uint64(len(r.made))
+	end := r.used.Add(length)
+	if end > uint64(len(r.arena)) {
+		r.spilled += len(r.made)
+		return append([]byte(nil), r.made...), nil
+	}
+	cached := r.arena[end-length : end]
+	copy(cached, r.made)
+	r.places[row].Store(pack(end-length, length))
+	return cached, nil
+}
