@@ -1,7 +1,8 @@
+//go:build !amd64 || purego
+
 package kernels
 
-// InstructionSet names the kernels in use.
-func InstructionSet() string { return "go" }
+func supportedISAs() []isa { return []isa{plainGo} }
 
 func sumBytes(dst, base []int32, terms []term)            { sumBytesGo(dst, base, terms) }
 func sumWide(dst, base []int32, terms []term)             { sumWideGo(dst, base, terms) }

@@ -32,9 +32,12 @@ func (r *Rows) Reset(values, valueBytes int) {
 }
 
 // Add appends the row that data starts with. It panics if data is too short,
-// so that assembly sees only checked addresses.
+// so that assembly sees only checked addresses, or if weight does not fit 16 bits.
 func (r *Rows) Add(data []byte, weight int32) {
 	_ = data[r.rowBytes-1]
+	if weight != int32(int16(weight)) {
+		panic("kernels: a row's weight exceeds MaxWeight")
+	}
 	r.terms = append(r.terms, term{unsafe.SliceData(data), weight})
 }
 

@@ -46,7 +46,7 @@ func exp2Go(dst, scores []int32, top int32) (total int32) {
 		below := uint32(top - score)
 		fraction := below & (ScoreBit - 1)
 		// A quadratic through 2^-f at 0 and 1, within 0.3% between them.
-		value := Exp2Top - (fraction*(11002-(fraction*2810)>>16))>>16
+		value := Exp2Top - (fraction*(10974-(fraction*2782)>>16))>>16
 		dst[i] = int32(value >> (below >> 16))
 		total += dst[i]
 	}

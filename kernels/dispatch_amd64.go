@@ -1,0 +1,184 @@
+//go:build !purego
+
+package kernels
+
+import "github.com/klauspost/cpuid/v2"
+
+var hasVNNI = cpuid.CPU.Has(cpuid.AVX512VNNI)
+
+func supportedISAs() []isa {
+	switch {
+	case cpuid.CPU.Supports(cpuid.AVX2, cpuid.AVX512F, cpuid.AVX512BW, cpuid.AVX512DQ, cpuid.AVX512VL):
+		return []isa{avx512, avx2, plainGo}
+	case cpuid.CPU.Has(cpuid.AVX2):
+		return []isa{avx2, plainGo}
+	default:
+		return []isa{plainGo}
+	}
+}
+
+func sumBytes(dst, base []int32, terms []term) {
+	switch active {
+	case avx512:
+		if hasVNNI {
+			sumBytesVNNI(dst, base, terms)
+		} else {
+			sumBytesAVX512(dst, base, terms)
+		}
+	case avx2:
+		sumBytesAVX2(dst, base, terms)
+	default:
+		sumBytesGo(dst, base, terms)
+	}
+}
+
+func sumWide(dst, base []int32, terms []term) {
+	switch active {
+	case avx512:
+		sumWideAVX512(dst, base, terms)
+	case avx2:
+		sumWideAVX2(dst, base, terms)
+	default:
+		sumWideGo(dst, base, terms)
+	}
+}
+
+func argMax(scores []int32) (at int, top int32) {
+	switch active {
+	case avx512:
+		return argMaxAVX512(scores)
+	case avx2:
+		return argMaxAVX2(scores)
+	default:
+		return argMaxGo(scores)
+	}
+}
+
+func atLeast(mask []uint32, scores []int32, floor int32) {
+	switch active {
+	case avx512:
+		atLeastAVX512(mask, scores, floor)
+	case avx2:
+		atLeastAVX2(mask, scores, floor)
+	default:
+		atLeastGo(mask, scores, floor)
+	}
+}
+
+func exp2(dst, scores []int32, top int32) (total int32) {
+	switch active {
+	case avx512:
+		return exp2AVX512(dst, scores, top)
+	case avx2:
+		return exp2AVX2(dst, scores, top)
+	default:
+		return exp2Go(dst, scores, top)
+	}
+}
+
+func addScaled(dst, src []float32, scale float32) {
+	switch active {
+	case avx512:
+		addScaledAVX512(dst, src, scale)
+	case avx2:
+		addScaledAVX2(dst, src, scale)
+	default:
+		addScaledGo(dst, src, scale)
+	}
+}
+
+func addOuter(grid []float32, stride int, across, down []float32, scale float32) {
+	switch active {
+	case avx512:
+		addOuterAVX512(grid, stride, across, down, scale)
+	case avx2:
+		addOuterAVX2(grid, stride, across, down, scale)
+	default:
+		addOuterGo(grid, stride, across, down, scale)
+	}
+}
+
+func log2p1(dst, src []float32, scale float32) {
+	switch active {
+	case avx512:
+		log2p1AVX512(dst, src, scale)
+	case avx2:
+		log2p1AVX2(dst, src, scale)
+	default:
+		log2p1Go(dst, src, scale)
+	}
+}
+
+func foldASCII(masks []TextMasks, text []byte, sets *[2]ByteSet) {
+	switch active {
+	case avx512:
+		foldASCIIAVX512(masks, text, sets)
+	case avx2:
+		foldASCIIAVX2(masks, text, sets)
+	default:
+		foldASCIIGo(masks, text, sets)
+	}
+}
+
+//go:noescape
+func sumBytesVNNI(dst, base []int32, terms []term)
+
+//go:noescape
+func sumBytesAVX512(dst, base []int32, terms []term)
+
+//go:noescape
+func sumBytesAVX2(dst, base []int32, terms []term)
+
+//go:noescape
+func sumWideAVX512(dst, base []int32, terms []term)
+
+//go:noescape
+func sumWideAVX2(dst, base []int32, terms []term)
+
+//go:noescape
+func argMaxAVX512(scores []int32) (at int, top int32)
+
+//go:noescape
+func argMaxAVX2(scores []int32) (at int, top int32)
+
+//go:noescape
+func atLeastAVX512(mask []uint32, scores []int32, floor int32)
+
+//go:noescape
+func atLeastAVX2(mask []uint32, scores []int32, floor int32)
+
+//go:noescape
+func exp2AVX512(dst, scores []int32, top int32) (total int32)
+
+//go:noescape
+func exp2AVX2(dst, scores []int32, top int32) (total int32)
+
+//go:noescape
+func addScaledAVX512(dst, src []float32, scale float32)
+
+//go:noescape
+func addScaledAVX2(dst, src []float32, scale float32)
+
+//go:noescape
+func addOuterAVX512(grid []float32, stride int, across, down []float32, scale float32)
+
+//go:noescape
+func addOuterAVX2(grid []float32, stride int, across, down []float32, scale float32)
+
+//go:noescape
+func log2p1AVX512(dst, src []float32, scale float32)
+
+//go:noescape
+func log2p1AVX2(dst, src []float32, scale float32)
+
+//go:noescape
+func foldASCIIAVX512(masks []TextMasks, text []byte, sets *[2]ByteSet)
+
+//go:noescape
+func foldASCIIAVX2(masks []TextMasks, text []byte, sets *[2]ByteSet)
+
+//go:noescape
+func prefetchRows(terms []term, rowBytes int)
+
+//go:noescape
+func prefetchAt(data []byte, offsets []uint64)

@@ -1,0 +1,24 @@
+// Command asmgen writes the AVX-512 and AVX2 kernels, both from one description.
+// It is a module of its own so that users of the library do not depend on avo.
+package main
+
+import . "github.com/mmcloughlin/avo/build"
+
+func main() {
+	ConstraintExpr("!purego")
+	for _, set := range []isa{avx512, avx2} {
+		set.sumBytes()
+		set.sumWide()
+		set.argMax()
+		set.atLeast()
+		set.exp2()
+		set.addScaled()
+		set.addOuter()
+		set.log2p1()
+		set.foldASCII()
+	}
+	avx512VNNI.sumBytes()
+	prefetchRows()
+	prefetchAt()
+	Generate()
+}
