@@ -5,7 +5,9 @@ package kernels
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"runtime/debug"
+	"strings"
 	"syscall"
 	"testing"
 	"unsafe"
@@ -56,7 +58,11 @@ func truncatedFile(t *testing.T) []byte {
 
 func faults(run func()) (faulted bool) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() { _, faulted = recover().(interface{ Addr() uintptr }) }()
+	defer func() {
+		// Not by its Addr method: under QEMU a bus error comes without an address.
+		err, ok := recover().(runtime.Error)
+		faulted = ok && strings.Contains(err.Error(), "invalid memory address")
+	}()
 	run()
 	return false
 }

@@ -2,6 +2,7 @@ package kernels
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -113,6 +114,16 @@ func TestRefusedSwitchChangesNothing(t *testing.T) {
 	}
 }
 
+func TestCheckEnvironment(t *testing.T) {
+	defer func(before error) { errEnvironment = before }(errEnvironment)
+	_, errEnvironment = chooseISA("go", supportedISAs())
+	must(t, CheckEnvironment())
+	_, errEnvironment = chooseISA("fastest", supportedISAs())
+	if err := CheckEnvironment(); err == nil || !strings.HasPrefix(err.Error(), `GEOKDE_ISA: instruction set "fastest"`) {
+		t.Errorf("error %v", err)
+	}
+}
+
 func TestKernelsDoNotAllocate(t *testing.T) {
 	rows := rowsOf(Lanes, 1, [][]byte{make([]byte, Lanes)}, []int32{1})
 	eachISA(t, func(t *testing.T) {
@@ -146,6 +157,7 @@ func TestBadArgumentsPanic(t *testing.T) {
 		"short mask":     func() { AtLeast(make([]uint32, 1), ints, 0) },
 		"short grid":     func() { AddOuter(floats, 8, floats[:8], floats[:9], 1) },
 		"ragged stencil": func() { AddOuter(floats, 16, floats[:9], floats[:1], 1) },
+		"huge stride":    func() { AddOuter(floats, math.MaxInt/2+1, floats[:8], floats[:5], 1) },
 		"few masks":      func() { FoldASCII(nil, row, &[2]ByteSet{}) },
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -6,6 +6,12 @@ const ScoreBit = 1 << 16
 // Exp2Top is what Exp2 gives for the top score.
 const Exp2Top = 1 << 14
 
+// The coefficients of a quadratic through 2^-f at 0 and 1, within 0.3% between them.
+const (
+	exp2Square = 2782
+	exp2Linear = Exp2Top/2 + exp2Square
+)
+
 // ArgMax returns the first position of the largest score, and that score.
 func ArgMax(scores []int32) (at int, top int32) {
 	return argMax(whole(scores))
@@ -45,8 +51,7 @@ func exp2Go(dst, scores []int32, top int32) (total int32) {
 	for i, score := range scores {
 		below := uint32(top - score)
 		fraction := below & (ScoreBit - 1)
-		// A quadratic through 2^-f at 0 and 1, within 0.3% between them.
-		value := Exp2Top - (fraction*(10974-(fraction*2782)>>16))>>16
+		value := Exp2Top - (fraction*(exp2Linear-(fraction*exp2Square)>>16))>>16
 		dst[i] = int32(value >> (below >> 16))
 		total += dst[i]
 	}

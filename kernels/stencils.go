@@ -13,7 +13,8 @@ func AddScaled(dst, src []float32, scale float32) {
 // AddOuter adds a separable stencil to a grid: across[x]·(down[y]·scale) at
 // grid[y·stride+x]. len(across) is a positive multiple of StencilLanes, and at most stride.
 func AddOuter(grid []float32, stride int, across, down []float32, scale float32) {
-	if len(across) == 0 || len(across)%StencilLanes != 0 || len(across) > stride || len(down) == 0 {
+	if len(across) == 0 || len(across)%StencilLanes != 0 || len(across) > stride || len(down) == 0 ||
+		stride|len(down) > math.MaxInt32 { // their product must not wrap
 		panic("kernels: a stencil has the wrong shape")
 	}
 	addOuter(grid[:(len(down)-1)*stride+len(across)], stride, across, down, scale)
