@@ -1,0 +1,113 @@
+package places
+
+import (
+	"bufio"
+	"compress/gzip"
+	_ "embed"
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"geokde/engine/geo"
+)
+
+//go:embed data/gazetteer.tsv.gz
+var packedGazetteer string
+
+// Entry is a populated place.
+type Entry struct {
+	Name       string
+	Alternates []string // the name in ASCII where it differs; from 50,000 people, other languages and scripts too
+	Point      geo.Point
+	Country    string // ISO 3166-1 alpha-2
+	Admin1     string // GeoNames' code of the state or province, such as "TX"; digits in most countries
+	Population int
+}
+
+// Gazetteer yields the places of 1,000 people or more, most populous first.
+func Gazetteer() iter.Seq[Entry] {
+	return func(yield func(Entry) bool) {
+		lines := bufio.NewScanner(unpack(packedGazetteer))
+		for lines.Scan() {
+			f := strings.Split(lines.Text(), "\t")
+			point := geo.Point{Lat: intact(strconv.ParseFloat(f[1], 64)), Lon: intact(strconv.ParseFloat(f[2], 64))}
+			if !yield(Entry{
+				Name: f[0], Point: point, Country: f[3], Admin1: f[4],
+				Population: intact(strconv.Atoi(f[5])), Alternates: f[6:],
+			}) {
+				return
+			}
+		}
+		intact(lines, lines.Err())
+	}
+}
+
+func unpack(packed string) io.Reader { return intact(gzip.NewReader(strings.NewReader(packed))) }
+
+// intact unwraps a result of reading embedded data, which only a damaged program can fail to do.
+func intact[T any](v T, err error) T {
+	if err != nil {
+		panic(fmt.Errorf("places: embedded data is damaged: %w", err))
+	}
+	return v
+}
+
+// Find returns the place that a name stands for, in any case: "Paris", "Москва", "Paris, US", "Paris, TX" or
+// "Paris, France". Of several it takes the most populous, where a place that bears the name only as an alternate
+// counts for a fifth. It also takes a point, as "lat,lon".
+func Find(name string) (geo.Spot, error) {
+	name = norm.NFC.String(strings.TrimSpace(name))
+	if v, ok := numbers(name); ok && len(v) == 2 {
+		p := geo.Point{Lat: v[0], Lon: v[1]}
+		if !p.Valid() {
+			return geo.Spot{}, fmt.Errorf("%q is not on the globe: give lat,lon with lat within ±90 and lon within ±180", name)
+		}
+		return Describe(p), nil
+	}
+	town, area := name, ""
+	if i := strings.LastIndexByte(name, ','); i >= 0 {
+		town, area = strings.TrimSpace(name[:i]), strings.TrimSpace(name[i+1:])
+	}
+	code := countryCalled(area)
+	isTown := func(s string) bool { return strings.EqualFold(s, town) }
+
+	var best geo.Spot
+	var bestPeople int
+	for e := range Gazetteer() {
+		if e.Population <= bestPeople {
+			break
+		}
+		inArea := area == "" || e.Country == code || strings.EqualFold(e.Admin1, area)
+		people := 0
+		switch {
+		case strings.EqualFold(e.Name, name), inArea && isTown(e.Name):
+			people = e.Population
+		case inArea && slices.ContainsFunc(e.Alternates, isTown):
+			people = e.Population / 5
+		}
+		if people > bestPeople {
+			best, bestPeople = geo.Spot{Point: e.Point, Place: e.Name, Country: e.Country}, people
+		}
+	}
+	if bestPeople == 0 {
+		return best, fmt.Errorf(`no town of 1,000 people or more is called %q: give a name such as "Lyon" or "Lyon, FR", or lat,lon`, name)
+	}
+	return best, nil
+}
+
+// numbers parses a comma-separated list.
+func numbers(s string) (values []float64, ok bool) {
+	for field := range strings.SplitSeq(s, ",") {
+		v, err := strconv.ParseFloat(strings.TrimSpace(field), 64)
+		if err != nil {
+			return nil, false
+		}
+		values = append(values, v)
+	}
+	return values, true
+}
