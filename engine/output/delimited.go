@@ -62,7 +62,7 @@ func (d *delimited) add(chunk *Chunk, doc *corpus.Document, r *row) {
 	out = r.lon.append(append(out, separator))
 	out = r.confidence.append(append(out, separator))
 	out = r.radius.append(append(out, separator))
-	out = appendCount(append(out, separator), r.words)
+	out = strconv.AppendInt(append(out, separator), int64(r.words), 10)
 	out = appendCell(append(out, separator), r.place, classes)
 	out = appendCell(append(out, separator), r.country, classes)
 	out = strconv.AppendBool(append(out, separator), doc.Retweet)

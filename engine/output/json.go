@@ -52,7 +52,7 @@ func (j *jsonRows) appendRow(out []byte, doc *corpus.Document, r *row) []byte {
 	out = appendNumber(append(out, `,"lon":`...), r.lon)
 	out = appendNumber(append(out, `,"confidence":`...), r.confidence)
 	out = appendNumber(append(out, `,"radius_km":`...), r.radius)
-	out = appendCount(append(out, `,"words":`...), r.words)
+	out = strconv.AppendInt(append(out, `,"words":`...), int64(r.words), 10)
 	out = appendNames(out, &r.site)
 	out = strconv.AppendBool(append(out, `,"retweet":`...), doc.Retweet)
 	if j.options.Top > 0 {

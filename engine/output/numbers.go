@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"math"
 	"math/bits"
-	"strconv"
 
 	"geokde/engine/geo"
 )
@@ -12,71 +11,57 @@ import (
 // fixed is a number with a set count of decimals. Every format writes the same
 // rounded value, and formatting an integer is far cheaper than a float.
 type fixed struct {
-	whole    uint32
-	fraction uint16 // in ten-thousandths
-	decimals uint8  // 1 to 4, or 0 when the number is absent
-	negative bool
+	units    int32 // of the last decimal; at most seven digits
+	decimals uint8 // 1 to 4, or 0 when the number is absent
 }
 
-const fixedScale = 10000
-
-// newFixed takes a whole number of ten-thousandths. NaN and infinity are absent.
+// newFixed takes a whole number of units. NaN and infinity are absent.
 func newFixed(units float64, decimals uint8) fixed {
-	if !(math.Abs(units) <= math.MaxInt32) {
-		return fixed{}
+	if math.Abs(units) < 1e7 {
+		return fixed{int32(units), decimals}
 	}
-	n := uint32(int32(math.Abs(units)))
-	return fixed{n / fixedScale, uint16(n % fixedScale), decimals, units < 0}
+	return fixed{}
 }
 
-func degrees(x float64) fixed { return newFixed(math.RoundToEven(x*fixedScale), 4) }
+func degrees(x float64) fixed { return newFixed(math.RoundToEven(x*1e4), 4) }
 
-func probability(p float64) fixed { return newFixed(math.RoundToEven(p*1000)*10, 3) }
+func probability(p float64) fixed { return newFixed(math.RoundToEven(p*1e3), 3) }
 
 // radius rounds up, so that the circle still covers what it claims.
 func radius(km float64) fixed {
 	const slack = 1e-9 // an exact tenth must not go up for its binary error
-	return newFixed(math.Ceil((km-slack)*10)*1000, 1)
+	return newFixed(math.Ceil((km-slack)*10), 1)
 }
 
 func (f fixed) absent() bool { return f.decimals == 0 }
 
-func (f fixed) float() float64 {
-	x := float64(f.whole*fixedScale+uint32(f.fraction)) / fixedScale
-	if f.negative {
-		return -x
-	}
-	return x
-}
+func (f fixed) float() float64 { return float64(f.units) / math.Pow10(int(f.decimals)) }
 
-// append writes nothing for an absent number.
+// append writes nothing for an absent number. Signs and lengths vary at random
+// from row to row, so it assembles the text in one word, without branching on them.
 func (f fixed) append(out []byte) []byte {
 	if f.absent() {
 		return out
 	}
-	if f.negative {
-		out = append(out, '-')
-	}
-	out = append(appendCount(out, int(f.whole)), '.')
-	out = binary.LittleEndian.AppendUint32(out, fourDigits(uint32(f.fraction)))
-	return out[:len(out)-4+int(f.decimals)]
+	point := uint(56-8*f.decimals) & 63 // in bits
+	digits := eightDigits(uint64(max(f.units, -f.units)))
+	fraction := digits &^ (1<<point<<8 - 1)
+	word := (digits^fraction)>>8 | fraction
+	zeros := uint(bits.TrailingZeros64(word|1<<point>>8)) & 56
+	word = word | 0x3030303030303030 ^ ('0'^'.')<<point
+
+	out = append(out, '-')[:len(out)+int(uint32(f.units)>>31)]
+	return binary.LittleEndian.AppendUint64(out, word>>zeros)[:len(out)+8-int(zeros/8)]
 }
 
-// fourDigits spells n < 10000 in ASCII, with its first digit in the lowest byte.
-func fourDigits(n uint32) uint32 {
-	pairs := n/100 | n%100<<16
-	tens := pairs * 103 >> 10 & 0x000f000f // both pairs divided by 10
-	return tens | (pairs-tens*10)<<8 | 0x30303030
-}
-
-func appendCount(out []byte, n int) []byte {
-	if uint(n) >= 10000 {
-		return strconv.AppendInt(out, int64(n), 10)
-	}
-	digits := fourDigits(uint32(n))
-	zeros := bits.TrailingZeros32(digits&0x0f0f0f0f|1<<24) / 8
-	out = binary.LittleEndian.AppendUint32(out, digits>>(8*zeros))
-	return out[:len(out)-zeros]
+// eightDigits puts each digit of n < 1e8 in a byte, the first lowest. Each step halves all lanes at once.
+func eightDigits(n uint64) uint64 {
+	high := n * 109951163 >> 40 // n / 10000
+	n = high | (n-high*10000)<<32
+	high = n * 10486 >> 20 & 0x0000007f0000007f // n / 100
+	n = high | (n-high*100)<<16
+	high = n * 103 >> 10 & 0x000f000f000f000f // n / 10
+	return high | (n-high*10)<<8
 }
 
 // site is a point and its name as they are written. The zero value is absent.

@@ -8,9 +8,10 @@ import (
 )
 
 func TestNumbersMatchStrconv(t *testing.T) {
-	for n := range 10100 {
-		if got := string(appendCount(nil, n)); got != strconv.Itoa(n) {
-			t.Fatalf("%d: got %s", n, got)
+	for units := int32(-9999999); units <= 9999999; units += 101 {
+		f := fixed{units, uint8(units&3) + 1}
+		if got, want := string(f.append(nil)), strconv.FormatFloat(f.float(), 'f', int(f.decimals), 64); got != want {
+			t.Fatalf("got %s, want %s", got, want)
 		}
 	}
 	random := rand.New(rand.NewPCG(3, 4))
