@@ -17,6 +17,7 @@ type Cells struct {
 	Lat, Lon   []float32       // the centroid
 	Documents  []float32       // the mass of documents, for the prior
 	Words      []float32       // the mass of all words
+	Profiles   []float32       // the mass of documents that have a profile
 }
 
 // NewCells returns columns in which every slot is padding.
@@ -46,6 +47,7 @@ func (c *Cells) columns() []column {
 		{"cells.lon", &c.Lon, -180, 180},
 		{"cells.documents", &c.Documents, 0, most},
 		{"cells.words", &c.Words, 0, most},
+		{"cells.profiles", &c.Profiles, 0, most},
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 
 	"geokde/engine/internal/query"
 	"geokde/format"
-	"geokde/kernels"
 )
 
 // scan scores every slot in 64 bits, holding one row at a time.
@@ -71,7 +70,7 @@ func (s *Scorer) Posterior(q *query.Query) ([]float64, error) {
 			scores[slot] = math.Inf(-1)
 		}
 	}
-	return softmax(scores), nil
+	return query.Softmax(scores), nil
 }
 
 // GridPosterior is the probability of every cell of the globe, by cell number.
@@ -86,19 +85,7 @@ func (s *Scorer) GridPosterior(q *query.Query) ([]float64, error) {
 			scores[cell] = slots[slot]
 		}
 	}
-	return softmax(scores), nil
-}
-
-func softmax(scores []float64) []float64 {
-	top, total := slices.Max(scores), 0.0
-	for i, score := range scores {
-		scores[i] = kernels.Exp(score - top)
-		total += scores[i]
-	}
-	for i := range scores {
-		scores[i] /= total
-	}
-	return scores
+	return query.Softmax(scores), nil
 }
 
 // Evidence is each term's log-likelihood at a slot, less a constant of the term.

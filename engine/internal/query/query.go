@@ -2,8 +2,11 @@
 package query
 
 import (
+	"slices"
+
 	"geokde/engine/internal/token"
 	"geokde/format"
+	"geokde/kernels"
 )
 
 // Term is a known word of a document.
@@ -43,4 +46,17 @@ type Scorer interface {
 	Posterior(q *Query) ([]float64, error)
 	// Evidence is what each term adds to the log-odds of a slot, in nats.
 	Evidence(q *Query, slot int) ([]float64, error)
+}
+
+// Softmax turns scores in nats into probabilities, in place.
+func Softmax(scores []float64) []float64 {
+	top, total := slices.Max(scores), 0.0
+	for i, score := range scores {
+		scores[i] = kernels.Exp(score - top)
+		total += scores[i]
+	}
+	for i := range scores {
+		scores[i] /= total
+	}
+	return scores
 }

@@ -1,0 +1,129 @@
+package adaptive
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"geokde/engine/geo"
+	"geokde/engine/internal/query"
+	"geokde/engine/internal/regress"
+	"geokde/engine/internal/rows"
+	"geokde/kernels"
+)
+
+// Coverage is how often the truth lies within the radius.
+const Coverage = 0.9
+
+// Calibration maps the raw posterior, which is too sure or not sure enough, to
+// what held-out authors bore out. It has one rule for each kind of query.
+type Calibration [kinds]Rule
+
+// Rule is two linear functions of an outlook's traits.
+type Rule struct {
+	Knots      [knots]float64         `json:"knots"` // where the functions may bend, in raw log-odds
+	Confidence [outlookTraits]float64 `json:"confidence"`
+	Radius     [outlookTraits]float64 `json:"radius"`
+}
+
+func (c *Calibration) rate(o *outlook, nearKm float64) (confidence, radiusKm float64) {
+	var traits [outlookTraits]float64
+	o.traits(&traits)
+	return c[o.kind()].rate(&traits, nearKm)
+}
+
+func (r *Rule) rate(traits *[outlookTraits]float64, nearKm float64) (confidence, radiusKm float64) {
+	r.bend(traits)
+	confidence = 1 / (1 + kernels.Exp(-kernels.Dot(r.Confidence[:], traits[:])))
+	radiusKm = min(kernels.Exp(kernels.Dot(r.Radius[:], traits[:])), math.Pi*geo.EarthRadiusKm)
+	// The two figures speak of one distribution, and must not contradict each other.
+	if confidence >= Coverage {
+		return confidence, min(radiusKm, nearKm)
+	}
+	return confidence, max(radiusKm, nearKm)
+}
+
+func (r *Rule) bend(traits *[outlookTraits]float64) {
+	for i, knot := range r.Knots {
+		traits[firstHinge+i] = max(0, traits[nearOdds]-knot)
+	}
+}
+
+// Outcome is how a held-out query fared.
+type Outcome struct {
+	Query                         *query.Query
+	ErrorKm, Confidence, RadiusKm float64
+
+	kind   int
+	traits [outlookTraits]float64
+}
+
+// Calibrate scores the folds as locating would, sets p.Calibration from the errors, and returns them.
+func Calibrate(ctx context.Context, p *Parameters, folds []Fold) ([]Outcome, error) {
+	var outcomes []Outcome
+	for _, fold := range folds {
+		scored, err := scoreFold(p, fold)
+		if err != nil || ctx.Err() != nil {
+			return nil, cmp.Or(err, ctx.Err())
+		}
+		outcomes = append(outcomes, scored...)
+	}
+	var raw Rule
+	raw.Confidence[nearOdds], raw.Radius[reach90] = 1, 1
+	placed := slices.DeleteFunc(slices.Clone(outcomes), func(o Outcome) bool { return o.Query.Words == 0 })
+	if len(placed) > 0 {
+		odds := make([]float64, len(placed))
+		for i := range placed {
+			odds[i] = placed[i].traits[nearOdds]
+		}
+		slices.Sort(odds)
+		for i, percent := range [knots]int{25, 60, 82, 93} {
+			raw.Knots[i] = odds[len(odds)*percent/100]
+		}
+	}
+	// A kind with few examples stays close to the rule for all.
+	shared := refit(raw, placed, p.NearKm)
+	for kind := range p.Calibration {
+		p.Calibration[kind] = refit(shared, slices.DeleteFunc(slices.Clone(placed), func(o Outcome) bool { return o.kind != kind }), p.NearKm)
+	}
+	for i := range outcomes {
+		o := &outcomes[i]
+		o.Confidence, o.RadiusKm = p.Calibration[o.kind].rate(&o.traits, p.NearKm)
+	}
+	return outcomes, nil
+}
+
+func scoreFold(p *Parameters, fold Fold) (outcomes []Outcome, err error) {
+	const cacheBytes = 512 << 20
+	m := New(fold.Model, p)
+	source, err := rows.OnDemand(fold.Model, m.NewMaker, cacheBytes)
+	if err != nil {
+		return nil, err
+	}
+	cells := &fold.Model.Cells
+	err = m.NewRegion(cells.Candidates).NewScorer(source, 0).each(fold.Queries, func(i int, _ *flight, o *outlook) {
+		answer := geo.Point{Lat: float64(cells.Lat[o.slot]), Lon: float64(cells.Lon[o.slot])}
+		// Whole metres hide the last bits, in which the CPUs' own trigonometry differs.
+		outcome := Outcome{Query: &fold.Queries[i], ErrorKm: math.Round(1000*geo.Km(answer, fold.Truths[i])) / 1000, kind: o.kind()}
+		o.traits(&outcome.traits)
+		outcomes = append(outcomes, outcome)
+	})
+	return outcomes, errors.Join(err, source.Close())
+}
+
+func refit(rule Rule, outcomes []Outcome, nearKm float64) Rule {
+	x, near, logKm := make([][]float64, len(outcomes)), make([]float64, len(outcomes)), make([]float64, len(outcomes))
+	for i := range outcomes {
+		o := &outcomes[i]
+		rule.bend(&o.traits)
+		x[i], logKm[i] = o.traits[:], kernels.Log(max(o.ErrorKm, 0.1))
+		if o.ErrorKm <= nearKm {
+			near[i] = 1
+		}
+	}
+	regress.Logistic(rule.Confidence[:], x, near)
+	regress.Quantile(rule.Radius[:], x, logKm, Coverage)
+	return rule
+}

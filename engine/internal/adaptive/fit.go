@@ -1,0 +1,160 @@
+package adaptive
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"geokde/engine/geo"
+	"geokde/engine/internal/query"
+	"geokde/engine/internal/token"
+	"geokde/format"
+)
+
+// Fold is a model made without some authors, and those authors' documents.
+type Fold struct {
+	Model   *format.Model
+	Queries []query.Query
+	Truths  []geo.Point
+	Slots   []uint32 // of the truths
+}
+
+// example is a held-out query on one level.
+type example struct {
+	level  *level
+	truth  int
+	makeup makeup
+	terms  []exampleTerm
+}
+
+type exampleTerm struct {
+	*fittedWord
+	block int // which of the word's tiles, on the level of cells; else -1
+	field token.Field
+}
+
+type fittedWord struct {
+	word
+	tileLifts []float32 // kept for words of many tiles, where they cost the most to make
+}
+
+// Fit sets the weights of both levels to those that make the held-out truths likeliest.
+func Fit(ctx context.Context, p *Parameters, folds []Fold, workers int) error {
+	var tiles, cells []example
+	for _, fold := range folds {
+		m := New(fold.Model, p)
+		words, err := m.fittedWords()
+		if err != nil {
+			return err
+		}
+		for i := range fold.Queries {
+			if tile, cell, ok := m.examples(&fold.Queries[i], int(fold.Slots[i]), fold.Truths[i], words); ok {
+				tiles, cells = append(tiles, tile), append(cells, cell)
+			}
+		}
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(workers)
+	group.Go(func() error { return descend(ctx, &p.Tile, tiles) })
+	group.Go(func() error { return descend(ctx, &p.Cell, cells) })
+	return group.Wait()
+}
+
+func (m *Method) fittedWords() ([]fittedWord, error) {
+	const manyTiles = 8
+	words := make([]fittedWord, m.model.RowCount())
+	var o format.Observations
+	for row := range words {
+		if err := m.model.ReadObservations(&o, uint32(row)); err != nil {
+			return nil, err
+		}
+		w := &words[row]
+		if m.describe(&w.word, &o); len(w.tiles) >= manyTiles {
+			w.tileLifts = m.tiles.lifts(make([]float32, m.tiles.width()), w.density, w.tiles)
+		}
+	}
+	return words, nil
+}
+
+func (m *Method) examples(q *query.Query, slot int, truth geo.Point, words []fittedWord) (tile, cell example, ok bool) {
+	if position := truth.Vector(); !m.model.Cells.Candidates.Contains(m.model.Cells.Number[slot]) {
+		// The cell went with its authors. The nearest that is left is the best that can be said.
+		nearest := math.Inf(1)
+		for other := range m.positions {
+			if d := m.positions[other].Chord2(&position); d < nearest && m.positions[other] != (geo.Vector{}) {
+				slot, nearest = other, d
+			}
+		}
+	}
+	tile = example{level: m.tiles, truth: slot / m.shape.TileCells, makeup: makeupOf(q)}
+	cell = example{level: m.cells[tile.truth](), truth: slot % m.shape.TileCells, makeup: tile.makeup}
+	for _, term := range q.Terms {
+		w := &words[term.Row]
+		tile.terms = append(tile.terms, exampleTerm{w, -1, term.Field})
+		if i, found := slices.BinarySearchFunc(w.tiles, int32(tile.truth), func(s sighting, t int32) int { return int(s.unit - t) }); found {
+			cell.terms = append(cell.terms, exampleTerm{w, i, term.Field})
+		}
+	}
+	return tile, cell, len(q.Terms) > 0
+}
+
+// coefficients lists every coefficient, in a fixed order.
+func (w *Weights) coefficients() (all []*float64) {
+	groups := [][]float64{w.Prior[:], w.Length[:]}
+	for i := range w.Word {
+		groups = append(groups, w.Word[i][:])
+	}
+	for i := range w.Field {
+		groups = append(groups, w.Field[i][:])
+	}
+	for _, group := range groups {
+		for i := range group {
+			all = append(all, &group[i])
+		}
+	}
+	return all
+}
+
+// descend runs Adam on the log-likelihood, with a pull towards the initial
+// weights that fades as examples grow. Its work is bounded whatever their number.
+func descend(ctx context.Context, w *Weights, examples []example) error {
+	if len(examples) == 0 {
+		return nil
+	}
+	steps, rate, pull := int(X("steps", 600)), X("rate", 0.06), X("pull", 2)/float64(len(examples))
+	termsPerStep, examplesPerStep := int(X("terms", 2500)), min(len(examples), 256)
+	g := gradient{Weights: Weights{Word: make([][wordTraits]float64, len(w.Word))}}
+	values, slopes := w.coefficients(), g.coefficients()
+	initial, mean, square := make([]float64, len(values)), make([]float64, len(values)), make([]float64, len(values))
+	for i, value := range values {
+		initial[i] = *value
+	}
+	random, next := rand.New(rand.NewPCG(1, 2)), len(examples)
+	meanBias, squareBias := 1.0, 1.0
+	for step := range steps {
+		n := 0
+		for terms := 0; terms < termsPerStep && n < examplesPerStep; n++ {
+			if next == len(examples) {
+				random.Shuffle(len(examples), func(i, j int) { examples[i], examples[j] = examples[j], examples[i] })
+				next = 0
+			}
+			g.add(&examples[next])
+			terms, next = terms+len(examples[next].terms), next+1
+		}
+		meanBias, squareBias = meanBias*0.9, squareBias*0.99
+		for i, value := range values {
+			slope := *slopes[i]/float64(n) + float64(pull*(*value-initial[i]))
+			*slopes[i] = 0
+			mean[i] += float64(0.1 * (slope - mean[i]))
+			square[i] += float64(0.01 * (float64(slope*slope) - square[i]))
+			*value -= rate * float64(steps-step) / float64(steps) * mean[i] / (1 - meanBias) / (math.Sqrt(square[i]/(1-squareBias)) + 1e-4)
+		}
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+	}
+	return nil
+}
