@@ -16,6 +16,8 @@ type Settings struct {
 	Profile  bool     `json:"profile,omitempty"`  // whether profile location and language are features
 	Features []string `json:"features,omitempty"` // further input fields that are features
 
+	FullestCell uint32 `json:"fullest_cell"` // the one with the most documents: the baseline's answer
+
 	Parameters json.RawMessage `json:"parameters"` // the method's own
 	Provenance Provenance      `json:"provenance"`
 }

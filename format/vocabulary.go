@@ -33,6 +33,9 @@ type Span struct{ Start, End uint32 }
 // Word is an entry of the vocabulary. Words with equal observations share a row.
 type Word struct{ ID, Row uint32 }
 
+// MostWordIDs is above every word's ID, and so above every row.
+const MostWordIDs = 1 << rowBits
+
 // Unknown is the ID of a key that is not in the vocabulary.
 const Unknown = math.MaxUint32
 
@@ -145,6 +148,11 @@ func (m *Model) slotKey(slot []byte) ([]byte, error) {
 	return m.read(m.keys, start+uint64(n), start+uint64(n)+length)
 }
 
+// RowOf is the row of a word that Lookup has found.
+func (m *Model) RowOf(id uint32) uint32 {
+	return little.Uint32(m.body[m.slots.Offset+uint64(id)*slotBytes+shortBytes:]) & rowMask
+}
+
 // EachWord visits the vocabulary in table order. A key is valid during its visit.
 func (m *Model) EachWord(visit func(key []byte, word Word) error) error {
 	table, err := m.read(m.slots, 0, m.slots.Bytes)
@@ -152,7 +160,7 @@ func (m *Model) EachWord(visit func(key []byte, word Word) error) error {
 		slot := table[id*slotBytes:][:slotBytes]
 		var key []byte
 		if key, err = m.slotKey(slot); err == nil && len(key) > 0 {
-			err = visit(key, Word{uint32(id), little.Uint32(slot[shortBytes:]) & rowMask})
+			err = visit(key, Word{uint32(id), m.RowOf(uint32(id))})
 		}
 	}
 	return err
@@ -171,7 +179,7 @@ func NewVocabulary(words int) *Vocabulary {
 
 // Add stores a key that is new and not empty.
 func (v *Vocabulary) Add(key []byte, row uint32) error {
-	if row > rowMask || uint64(len(v.keys)) > math.MaxUint32 {
+	if len(v.slots)/slotBytes > MostWordIDs || uint64(len(v.keys)) > math.MaxUint32 {
 		return errors.New("the vocabulary is too large for one model; raise --threshold")
 	}
 	v.padded = append(append(v.padded[:0], key...), make([]byte, KeyPadding)...)

@@ -1,7 +1,9 @@
 package geo
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"geokde/kernels"
 )
@@ -35,4 +37,29 @@ func ArcKm(chord2 float64) float64 {
 	s := min(1, chord2/(4*EarthRadiusKm*EarthRadiusKm))
 	s2 := float64(s * s)
 	return math.Sqrt(chord2) * (1 + float64(s*0.17) + float64(s2*0.13) + float64(s2*s2*s2*0.21))
+}
+
+// Medoid is the position in points of the one nearest to the rest: an author's
+// home. It compares with a bounded sample, and ignores the order of the points.
+func Medoid(points []Point) int {
+	const sampleSize = 64
+	if len(points) == 1 {
+		return 0
+	}
+	sorted := slices.SortedFunc(slices.Values(points), func(a, b Point) int { return cmp.Or(cmp.Compare(a.Lat, b.Lat), cmp.Compare(a.Lon, b.Lon)) })
+	sample := make([]Vector, min(len(points), sampleSize))
+	for i := range sample {
+		sample[i] = sorted[i*len(points)/len(sample)].Vector()
+	}
+	best, least := 0, math.Inf(1)
+	for i := range sample {
+		sum := 0.0
+		for j := range sample {
+			sum += math.Sqrt(sample[i].Chord2(&sample[j]))
+		}
+		if sum < least {
+			best, least = i, sum
+		}
+	}
+	return slices.Index(points, sorted[best*len(points)/len(sample)])
 }

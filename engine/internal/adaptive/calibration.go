@@ -53,7 +53,7 @@ func (r *Rule) bend(traits *[outlookTraits]float64) {
 
 // Outcome is how a held-out query fared.
 type Outcome struct {
-	Query                         *query.Query
+	*Case
 	ErrorKm, Confidence, RadiusKm float64
 
 	kind   int
@@ -72,7 +72,7 @@ func Calibrate(ctx context.Context, p *Parameters, folds []Fold) ([]Outcome, err
 	}
 	var raw Rule
 	raw.Confidence[nearOdds], raw.Radius[reach90] = 1, 1
-	placed := slices.DeleteFunc(slices.Clone(outcomes), func(o Outcome) bool { return o.Query.Words == 0 })
+	placed := slices.DeleteFunc(slices.Clone(outcomes), func(o Outcome) bool { return o.Words == 0 })
 	if len(placed) > 0 {
 		odds := make([]float64, len(placed))
 		for i := range placed {
@@ -102,11 +102,14 @@ func scoreFold(p *Parameters, fold Fold) (outcomes []Outcome, err error) {
 	if err != nil {
 		return nil, err
 	}
-	cells := &fold.Model.Cells
-	err = m.NewRegion(cells.Candidates).NewScorer(source, 0).each(fold.Queries, func(i int, _ *flight, o *outlook) {
+	cells, queries := &fold.Model.Cells, make([]query.Query, len(fold.Cases))
+	for i := range queries {
+		queries[i] = fold.Cases[i].Query
+	}
+	err = m.NewRegion(cells.Candidates).NewScorer(source, 0).each(queries, func(i int, _ *flight, o *outlook) {
 		answer := geo.Point{Lat: float64(cells.Lat[o.slot]), Lon: float64(cells.Lon[o.slot])}
 		// Whole metres hide the last bits, in which the CPUs' own trigonometry differs.
-		outcome := Outcome{Query: &fold.Queries[i], ErrorKm: math.Round(1000*geo.Km(answer, fold.Truths[i])) / 1000, kind: o.kind()}
+		outcome := Outcome{Case: &fold.Cases[i], ErrorKm: math.Round(1000*geo.Km(answer, fold.Cases[i].Truth)) / 1000, kind: o.kind()}
 		o.traits(&outcome.traits)
 		outcomes = append(outcomes, outcome)
 	})

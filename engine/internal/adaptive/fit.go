@@ -16,10 +16,16 @@ import (
 
 // Fold is a model made without some authors, and those authors' documents.
 type Fold struct {
-	Model   *format.Model
-	Queries []query.Query
-	Truths  []geo.Point
-	Slots   []uint32 // of the truths
+	Model *format.Model
+	Cases []Case
+}
+
+// Case is a held-out query with its truth.
+type Case struct {
+	query.Query
+	Truth   geo.Point
+	Slot    int
+	Natural bool // a single post as it was read, and no variant of one
 }
 
 // example is a held-out query on one level.
@@ -50,8 +56,8 @@ func Fit(ctx context.Context, p *Parameters, folds []Fold, workers int) error {
 		if err != nil {
 			return err
 		}
-		for i := range fold.Queries {
-			if tile, cell, ok := m.examples(&fold.Queries[i], int(fold.Slots[i]), fold.Truths[i], words); ok {
+		for _, c := range fold.Cases {
+			if tile, cell, ok := m.examples(&c.Query, c.Slot, c.Truth, words); ok {
 				tiles, cells = append(tiles, tile), append(cells, cell)
 			}
 		}
@@ -98,7 +104,7 @@ func (m *Method) examples(q *query.Query, slot int, truth geo.Point, words []fit
 			cell.terms = append(cell.terms, exampleTerm{w, i, term.Field})
 		}
 	}
-	return tile, cell, len(q.Terms) > 0
+	return tile, cell, q.Words > 0
 }
 
 // coefficients lists every coefficient, in a fixed order.

@@ -58,6 +58,23 @@ func ClassOf(key []byte) Class {
 	}
 }
 
+// Field is where a key of the class belongs, unless it is among the LocationWords.
+func (c Class) Field() Field {
+	switch {
+	case c == ExtraValue:
+		return Extra
+	case c == LanguageCode:
+		return Language
+	case c >= LocationWord:
+		return Location
+	default:
+		return Text
+	}
+}
+
+// IsLocationWord is ClassOf(key) == LocationWord, at less cost.
+func IsLocationWord(key []byte) bool { return key[0] == locationWordTag }
+
 // Display is a key of the Posts tokenizer as a person would read it.
 func Display(key []byte) string {
 	switch class := ClassOf(key); {

@@ -35,8 +35,9 @@ var (
 // splitter finds the runs of word bytes with a vector kernel, and leaves the few that need it to a wordBuilder.
 type splitter struct {
 	*rules
-	masks []kernels.TextMasks
-	words wordBuilder
+	dropLinks bool
+	masks     []kernels.TextMasks
+	words     wordBuilder
 }
 
 const spaces = "                                                                "
@@ -46,6 +47,8 @@ func (s *splitter) split(b *Batch, text []byte) {
 	b.Bytes = append(b.Bytes, text...)
 	if s.posts {
 		b.Bytes = b.Bytes[:base+len(decodeEntities(b.Bytes[base:]))]
+	}
+	if s.dropLinks {
 		blankLinks(b.Bytes[base:])
 	}
 	blocks := (len(b.Bytes)-base)/kernels.TextBlock + 1

@@ -48,14 +48,20 @@ type Tokenizer struct {
 	codes    languageCodes
 }
 
-// New returns the named tokenizer. With profile, it also reads the profile location and the language.
-func New(name string, profile bool) (*Tokenizer, error) {
-	t := &Tokenizer{profile: profile}
+// Options are the choices that a tokenizer leaves open.
+type Options struct {
+	Profile   bool // also read the profile location and the language
+	DropLinks bool // in the Paper tokenizer too
+}
+
+// New returns the named tokenizer.
+func New(name string, o Options) (*Tokenizer, error) {
+	t := &Tokenizer{profile: o.Profile}
 	switch name {
 	case Paper:
-		t.split, t.splitter = (*splitter).split, splitter{rules: &paperRules}
+		t.split, t.splitter = (*splitter).split, splitter{rules: &paperRules, dropLinks: o.DropLinks}
 	case Posts:
-		t.split, t.splitter = (*splitter).split, splitter{rules: &postRules}
+		t.split, t.splitter = (*splitter).split, splitter{rules: &postRules, dropLinks: true}
 	case Geoloc:
 		t.split = splitFeatures
 	default:

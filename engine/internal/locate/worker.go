@@ -1,0 +1,151 @@
+package locate
+
+import (
+	"context"
+	"runtime/pprof"
+	"slices"
+
+	"geokde/engine/corpus"
+	"geokde/engine/geo"
+	"geokde/engine/internal/query"
+	"geokde/engine/internal/token"
+	"geokde/format"
+)
+
+// Worker locates documents on one goroutine, and allocates nothing once its buffers have grown.
+type Worker struct {
+	*Locator
+	Scorer query.Scorer
+
+	tokenizer *token.Tokenizer
+	batch     token.Batch
+	finder    format.Finder
+	words     []format.Word // per key of the batch
+	merger    merger
+	terms     []query.Term
+	queries   []query.Query
+	answers   []query.Answer
+
+	tokenizing, scoring context.Context // nil unless stages are labelled
+}
+
+// NewWorker returns a worker.
+func (l *Locator) NewWorker() *Worker {
+	tokenizer, _ := l.newTokenizer() // New has made one
+	return &Worker{Locator: l, Scorer: l.newScorer(), tokenizer: tokenizer}
+}
+
+// LabelStages makes the worker set the profile label "stage" on its goroutine, beside ctx's labels.
+func (w *Worker) LabelStages(ctx context.Context) {
+	w.tokenizing, w.scoring = pprof.WithLabels(ctx, pprof.Labels("stage", "tokenize")), pprof.WithLabels(ctx, pprof.Labels("stage", "score"))
+}
+
+func label(stage context.Context) {
+	if stage != nil {
+		pprof.SetGoroutineLabels(stage)
+	}
+}
+
+// stride is how many of the documents go through the stages together: enough
+// to overlap their cache misses, and few enough that what was fetched stays near.
+func stride(docs []corpus.Document) int {
+	const strideBytes = 4 << 10
+	n := 0
+	for bytes := 0; n < len(docs) && bytes < strideBytes; n++ {
+		bytes += len(docs[n].Text) + len(docs[n].Location) + 16
+	}
+	return n
+}
+
+// Locate fills one estimate per document.
+func (w *Worker) Locate(docs []corpus.Document, estimates []geo.Estimate) error {
+	return w.Model.Use(func() error {
+		for len(docs) > 0 {
+			n := stride(docs)
+			queries, err := w.Queries(docs[:n])
+			if err == nil {
+				err = w.Estimate(queries, estimates)
+			}
+			if err != nil {
+				return err
+			}
+			docs, estimates = docs[n:], estimates[n:]
+		}
+		return nil
+	})
+}
+
+// Queries returns the documents' known words, valid until the next call. Call it within the model's Use.
+func (w *Worker) Queries(docs []corpus.Document) (_ []query.Query, err error) {
+	label(w.tokenizing)
+	w.tokenizer.Tokenize(&w.batch, docs)
+	label(w.scoring)
+	if w.words, err = w.finder.Lookup(w.words[:0], w.Model, w.batch.Bytes, w.batch.Keys); err != nil {
+		return nil, err
+	}
+	w.queries, w.terms = slices.Grow(w.queries[:0], len(docs))[:len(docs)], slices.Grow(w.terms[:0], len(w.words))
+	start := int32(0)
+	for i := range w.queries {
+		ends, q, first := &w.batch.Ends[i], &w.queries[i], len(w.terms)
+		var known int
+		w.terms, known = w.merger.merge(w.terms, w.words[start:ends[token.Text]], token.Text)
+		*q = query.Query{Words: known, Unknown: int(ends[token.Text]-start) - known, Posts: 1}
+		if w.rated {
+			q.Words = len(w.terms) - first
+		}
+		if ends[token.Extra] > ends[token.Text] {
+			q.Words += w.addProfile(ends)
+		}
+		q.Terms, start = w.terms[first:], ends[token.Extra]
+	}
+	return w.queries, nil
+}
+
+// addProfile adds the terms of the fields other than the text, and returns how many of the location's words are known.
+func (w *Worker) addProfile(ends *[token.Fields]int32) int {
+	asText, own := 0, 0
+	for field := token.LocationWords; field <= token.Extra; field++ {
+		first := len(w.terms)
+		if w.terms, _ = w.merger.merge(w.terms, w.words[ends[field-1]:ends[field]], field); field == token.LocationWords {
+			asText = len(w.terms) - first
+		}
+	}
+	for k := ends[token.LocationWords]; k < ends[token.Location]; k++ {
+		if w.words[k].ID != format.Unknown && token.IsLocationWord(w.batch.Key(int(k))) {
+			own++
+		}
+	}
+	return max(asText, own)
+}
+
+// Key is the text of a word in the last call of Queries.
+func (w *Worker) Key(word format.Word) []byte { return w.batch.Key(slices.Index(w.words, word)) }
+
+// Answers scores queries. The result is valid until the next call. Call it within the model's Use.
+func (w *Worker) Answers(queries []query.Query) ([]query.Answer, error) {
+	label(w.scoring)
+	w.answers = slices.Grow(w.answers[:0], len(queries))[:len(queries)]
+	return w.answers, w.Scorer.Score(queries, w.answers)
+}
+
+// Estimate fills one estimate per query. One that is not placed still has the model's best point.
+func (w *Worker) Estimate(queries []query.Query, estimates []geo.Estimate) error {
+	answers, err := w.Answers(queries)
+	if err != nil {
+		return err
+	}
+	for i := range answers {
+		a, e := &answers[i], &estimates[i]
+		e.Spot, e.Words, e.Top = *w.Spot(a.Slot), queries[i].Words, e.Top[:0]
+		e.Rated, e.Confidence, e.RadiusKm = w.rated && e.Words > 0, 0, 0
+		if e.Rated {
+			e.Confidence, e.RadiusKm = a.Confidence, a.RadiusKm
+		}
+		if e.Placed = e.Words > 0 && e.Confidence >= w.MinConfidence; e.Placed {
+			for _, c := range a.Top {
+				e.Top = append(e.Top, geo.Candidate{Spot: *w.Spot(c.Slot), Probability: c.Probability})
+			}
+		}
+	}
+	return nil
+}

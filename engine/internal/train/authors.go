@@ -1,0 +1,121 @@
+package train
+
+import (
+	"cmp"
+	"slices"
+
+	"geokde/engine/internal/adaptive"
+	"geokde/engine/internal/token"
+)
+
+// settleAuthors returns the number of authors. Where there are too few to hold
+// some out, as in one person's archive, every post becomes its own.
+func (c *Corpus) settleAuthors() int {
+	const few = 20
+	var authors []uint64
+	for i := range c.docs {
+		if c.docs[i].role != gazetteer {
+			authors = append(authors, c.docs[i].author)
+		}
+	}
+	slices.Sort(authors)
+	if n := len(slices.Compact(authors)); n >= few || c.Shareable {
+		return n
+	}
+	for i := range c.docs {
+		if doc := &c.docs[i]; !doc.anonymous {
+			doc.anonymous, doc.author = true, 0
+			for _, u := range c.usesOf(doc) {
+				doc.author = mix(doc.author, uint64(u.word()))
+			}
+		}
+	}
+	return c.posts
+}
+
+// mix hashes two numbers into one.
+func mix(a, b uint64) uint64 {
+	x := (a ^ (b+1)*0x9e3779b97f4a7c15) * 0xbf58476d1ce4e5b9
+	return x ^ x>>31
+}
+
+// identity tells authors apart. Equal texts without an author are one author's if they share a cell.
+func identity(d *document) uint64 {
+	if d.anonymous {
+		return mix(d.author, uint64(d.site))
+	}
+	return d.author
+}
+
+// visit is all that one author wrote in one cell.
+type visit struct {
+	doc     uint32 // the first
+	words   uint32
+	profile bool
+}
+
+// countOncePerAuthor mutes an author's uses of a word beyond one per cell, and
+// beyond a few cells, so that no author owns a word. It returns the visits in order of site.
+func (c *Corpus) countOncePerAuthor(classes []uint8) []visit {
+	const mostCells = 3
+	type lastUse struct {
+		visit uint32 // plus one
+		cells uint8  // of that visit's author
+		text  bool
+	}
+	last := make([]lastUse, c.words.Len())
+	for word, class := range classes {
+		last[word].text = token.Class(class&^adaptive.GazetteerClass).Field() == token.Text
+	}
+	visits := make([]visit, 0, len(c.docs))
+	for docs := range c.runs(c.sortedBy(identity), identity) {
+		// Hashing the cells' order keeps the few that count from lying all in the south.
+		author, firstVisit := c.docs[docs[0]].author, uint32(len(visits))+1
+		slices.SortStableFunc(docs, func(a, b uint32) int {
+			return cmp.Compare(mix(author, uint64(c.docs[a].site)), mix(author, uint64(c.docs[b].site)))
+		})
+		for here := range c.runs(docs, bySite) {
+			v, number := visit{doc: here[0]}, uint32(len(visits))+1
+			for _, i := range here {
+				uses := c.usesOf(&c.docs[i])
+				for k, u := range uses {
+					if u&muted != 0 {
+						continue
+					}
+					l := &last[u]
+					if l.visit < firstVisit {
+						l.cells = 0
+					}
+					v.profile = v.profile || !l.text
+					if l.visit == number || l.cells == mostCells {
+						uses[k] |= muted
+						continue
+					}
+					if l.visit, l.cells = number, l.cells+1; l.text {
+						v.words++
+					}
+				}
+			}
+			visits = append(visits, v)
+		}
+	}
+	capWords(visits)
+	slices.SortFunc(visits, func(a, b visit) int {
+		return cmp.Or(cmp.Compare(c.docs[a.doc].site, c.docs[b.doc].site), cmp.Compare(a.doc, b.doc))
+	})
+	return visits
+}
+
+// capWords keeps an author who writes without end from drowning a cell's other words.
+func capWords(visits []visit) {
+	const sampleSize = 10000
+	var sample []uint32
+	for i := 0; i < len(visits); i += 1 + len(visits)/sampleSize {
+		sample = append(sample, visits[i].words)
+	}
+	slices.Sort(sample)
+	most := 4 * max(1, sample[(len(sample)-1)*95/100])
+	for i := range visits {
+		visits[i].words = min(visits[i].words, most)
+	}
+}

@@ -1,0 +1,163 @@
+package train
+
+import (
+	"cmp"
+	"encoding/binary"
+	"errors"
+	"slices"
+
+	"geokde/engine/internal/intern"
+	"geokde/format"
+)
+
+// index lists each word's sightings by site.
+type index struct {
+	starts []uint64 // per word, and one more
+	sites  []uint32 // ascending within a word, and repeated for each sighting
+}
+
+// invert indexes the wanted words of the documents, which come in order of site. A nil wanted takes all.
+func (c *Corpus) invert(docs []uint32, wanted []bool) index {
+	x := index{starts: make([]uint64, c.words.Len()+2)}
+	for _, i := range docs {
+		doc := &c.docs[i]
+		for _, u := range c.usesOf(doc) {
+			if u&muted == 0 && (wanted == nil || wanted[u]) {
+				x.starts[u+2] += uint64(doc.weight)
+			}
+		}
+	}
+	for word := range x.starts[1:] {
+		x.starts[word+1] += x.starts[word]
+	}
+	// Filling moves each word's start to its end, which is the next word's start.
+	x.sites = make([]uint32, x.starts[len(x.starts)-1])
+	for _, i := range docs {
+		doc := &c.docs[i]
+		for _, u := range c.usesOf(doc) {
+			if u&muted == 0 && (wanted == nil || wanted[u]) {
+				for range doc.weight {
+					x.sites[x.starts[u+1]] = doc.site
+					x.starts[u+1]++
+				}
+			}
+		}
+	}
+	return x
+}
+
+func (x *index) of(word uint32) []uint32 { return x.sites[x.starts[word]:x.starts[word+1]] }
+
+// commonest lists the words that pass, most sightings first, so that the rows in most demand lie together.
+func (x *index) commonest(pass func(word uint32, sightings int) bool) []uint32 {
+	var order []uint64
+	for word := range uint32(len(x.starts) - 2) {
+		if n := len(x.of(word)); n > 0 && pass(word, n) {
+			order = append(order, uint64(^uint32(min(n, 1<<31)))<<32|uint64(word))
+		}
+	}
+	slices.Sort(order)
+	words := make([]uint32, len(order))
+	for i, key := range order {
+		words[i] = uint32(key)
+	}
+	return words
+}
+
+// encode stores the words' observations in the draft, equal ones once, and returns each word's row.
+func (x *index) encode(draft *format.Draft, words []uint32, classOf func(word uint32) uint8) []uint32 {
+	const fewSites = 4 // beyond which equal observations are too rare to look for
+	var (
+		o      format.Observations
+		seen   intern.Table
+		rowOf  []uint32 // of each key in seen
+		key    []byte
+		result = make([]uint32, len(words))
+	)
+	draft.Observations, draft.Offsets = nil, []uint64{0}
+	for i, word := range words {
+		o.Class, o.Sites, o.Counts = classOf(word), o.Sites[:0], o.Counts[:0]
+		for _, site := range x.of(word) {
+			if len(o.Sites) == 0 || site != o.Sites[len(o.Sites)-1] {
+				o.Sites, o.Counts = append(o.Sites, site), append(o.Counts, 0)
+			}
+			o.Counts[len(o.Counts)-1]++
+		}
+		result[i] = uint32(len(draft.Offsets) - 1)
+		if len(o.Sites) <= fewSites {
+			key = append(key[:0], o.Class)
+			for k, site := range o.Sites {
+				key = binary.AppendUvarint(binary.LittleEndian.AppendUint32(key, site), uint64(o.Counts[k]))
+			}
+			number, added := seen.Add(key, intern.Hash(key))
+			if !added {
+				result[i] = rowOf[number]
+				continue
+			}
+			rowOf = append(rowOf, result[i])
+		}
+		draft.Observations = o.AppendTo(draft.Observations)
+		draft.Offsets = append(draft.Offsets, uint64(len(draft.Observations)))
+	}
+	return result
+}
+
+// finish gives the draft its words, and makes the model.
+func (c *Corpus) finish(draft *format.Draft, x *index, words []uint32, classOf func(uint32) uint8) (*format.Model, error) {
+	draft.Settings.Provenance.Words, draft.Vocabulary = len(words), format.NewVocabulary(len(words))
+	for i, row := range x.encode(draft, words, classOf) {
+		if err := draft.Vocabulary.Add(c.words.Key(words[i]), row); err != nil {
+			return nil, err
+		}
+	}
+	return draft.Model()
+}
+
+func (c *Corpus) errNoWords() error {
+	if c.Shareable {
+		return errors.New("no word is left: --shareable keeps only those that five authors use; give more documents")
+	}
+	return errors.New("no word is left: check that the right field is the text (--text-field), or lower --threshold")
+}
+
+// sortedBy lists the documents in order of a key, and of input where that is equal.
+func (c *Corpus) sortedBy(key func(*document) uint64) []uint32 {
+	type keyed struct {
+		key uint64
+		doc uint32
+	}
+	all := make([]keyed, len(c.docs))
+	for i := range c.docs {
+		all[i] = keyed{key(&c.docs[i]), uint32(i)}
+	}
+	slices.SortFunc(all, func(a, b keyed) int {
+		if a.key != b.key {
+			return cmp.Compare(a.key, b.key)
+		}
+		return int(a.doc) - int(b.doc)
+	})
+	order := make([]uint32, len(all))
+	for i := range all {
+		order[i] = all[i].doc
+	}
+	return order
+}
+
+// runs yields each stretch of order in which a key stays the same.
+func (c *Corpus) runs(order []uint32, key func(*document) uint64) func(yield func([]uint32) bool) {
+	return func(yield func([]uint32) bool) {
+		for rest := order; len(rest) > 0; {
+			n, first := 1, key(&c.docs[rest[0]])
+			for n < len(rest) && key(&c.docs[rest[n]]) == first {
+				n++
+			}
+			if !yield(rest[:n]) {
+				return
+			}
+			rest = rest[n:]
+		}
+	}
+}
+
+func byAuthor(d *document) uint64 { return d.author }
+func bySite(d *document) uint64   { return uint64(d.site) }
