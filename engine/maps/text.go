@@ -1,0 +1,140 @@
+package maps
+
+import (
+	"image"
+	"image/color"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/go-fonts/dejavu/dejavusans"
+	"golang.org/x/image/font"
+	"golang.org/x/image/font/opentype"
+	"golang.org/x/image/math/fixed"
+	"golang.org/x/text/unicode/norm"
+)
+
+var (
+	parseFont sync.Once
+	typeface  *opentype.Font
+)
+
+func loadFont() *opentype.Font {
+	parseFont.Do(func() {
+		var err error
+		if typeface, err = opentype.Parse(dejavusans.TTF); err != nil {
+			panic(err) // embedded
+		}
+	})
+	return typeface
+}
+
+// Drawable reports whether a PNG can show every word of s. It draws the Latin, Greek, Cyrillic, Armenian and
+// Georgian scripts, and puts […] for words in others. GeoJSON keeps all text.
+func Drawable(s string) bool {
+	return !slices.Contains(drawableWords(s), omission)
+}
+
+const omission = "[…]"
+
+// drawableWords drops the symbols that the font lacks, and puts omission for each stretch of words that it cannot
+// spell. That includes the scripts that it has but that need shaping, or run from right to left.
+func drawableWords(s string) []string {
+	var words []string
+	for word := range strings.FieldsSeq(norm.NFC.String(s)) {
+		spelled := true
+		word = strings.Map(func(r rune) rune {
+			glyph, err := loadFont().GlyphIndex(nil, r)
+			simple := unicode.In(r, unicode.Latin, unicode.Greek, unicode.Cyrillic, unicode.Armenian, unicode.Georgian, unicode.Common)
+			if err == nil && glyph != 0 && simple && unicode.IsGraphic(r) {
+				return r
+			}
+			spelled = spelled && !unicode.IsLetter(r) && !unicode.IsNumber(r)
+			return -1
+		}, word)
+		if !spelled {
+			word = omission
+		}
+		if word != "" && (spelled || len(words) == 0 || words[len(words)-1] != omission) {
+			words = append(words, word)
+		}
+	}
+	return words
+}
+
+// style is a size and colour of text.
+type style struct {
+	face       font.Face
+	size, zoom float64
+	ink        color.Color
+}
+
+func newStyle(size, zoom float64, ink color.Color) style {
+	face, err := opentype.NewFace(loadFont(), &opentype.FaceOptions{Size: size * zoom, DPI: 72})
+	if err != nil {
+		panic(err) // NewFace only stores its arguments
+	}
+	return style{unkerned{face}, size, zoom, ink}
+}
+
+// unkerned is needed because opentype kerns by the same number of pixels at every size.
+type unkerned struct{ font.Face }
+
+func (unkerned) Kern(_, _ rune) fixed.Int26_6 { return 0 }
+
+func (s style) width(text string) float64 {
+	return float64(font.MeasureString(s.face, text)) / 64 / s.zoom
+}
+
+func (s style) lineHeight() float64 { return 1.35 * s.size }
+
+// lines breaks what can be drawn of text into at most limit lines, and ends in … when more was left.
+func (s style) lines(text string, width float64, limit int) []string {
+	rest := strings.Join(drawableWords(text), " ")
+	if rest == omission {
+		return nil
+	}
+	var lines []string
+	for rest != "" && len(lines) < limit {
+		end := len(rest)
+		for i := range rest {
+			if s.width(rest[:i]) > width-2*s.size {
+				end = i
+				break
+			}
+		}
+		line := rest[:end]
+		if end < len(rest) && len(lines) == limit-1 {
+			line += "…"
+		} else if space := strings.LastIndexByte(line, ' '); end < len(rest) && space > 0 {
+			line, end = line[:space], space
+		}
+		lines, rest = append(lines, line), strings.TrimSpace(rest[end:])
+	}
+	return lines
+}
+
+// Which part of a text lies at the given position.
+const (
+	alignLeft   = 0
+	alignCentre = 0.5
+	alignRight  = 1
+)
+
+// text draws one line, with at half way up its capitals.
+func (c canvas) text(s style, text string, at xy, align float64) {
+	at = at.plus(-align*s.width(text), 0.36*s.size)
+	dot := fixed.Point26_6{X: fixed.Int26_6(at.x * c.zoom * 64), Y: fixed.I(int(at.y*c.zoom + 0.5))}
+	(&font.Drawer{Dst: c.image, Src: image.NewUniform(s.ink), Face: s.face, Dot: dot}).DrawString(text)
+}
+
+// label draws centred text with a white edge, to be read on any colour.
+func (c canvas) label(s style, text string, at xy) {
+	halo := s
+	halo.ink = color.White
+	for _, p := range star(at, 16, s.size/8, 1) {
+		c.text(halo, text, p, alignCentre)
+	}
+	c.text(s, text, at, alignCentre)
+}
