@@ -1,0 +1,213 @@
+package corpus
+
+import (
+	"bytes"
+	"errors"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/segmentio/asm/utf8"
+
+	"geokde/engine/corpus/internal/frame"
+	"geokde/engine/corpus/internal/geotag"
+)
+
+var errNotUTF8 = errors.New("the text is not UTF-8; name the file's encoding with --encoding, such as --encoding windows-1252")
+
+// batch holds the documents of one chunk, from parsing until they are emitted.
+type batch struct {
+	plan   *plan
+	source *source
+	chunk  frame.Chunk
+
+	input   []byte   // the chunk's buffer, if the documents point into it
+	arena   []byte   // text that had to be copied or made
+	lists   [][]byte // behind Features and Kept
+	docs    []Document
+	numbers []int32 // of each document, among the records that take a number
+	out     any
+
+	summary  Summary
+	rejects  []byte
+	seen     []bool // by role: some record had that field
+	refusal  error  // why the whole file is not read
+	warning  string
+	evidence evidence
+
+	count     int64 // records that take a number
+	before    int64 // those in the file's earlier batches
+	lacksIDs  bool
+	roundedID []byte // an id that a spreadsheet has damaged
+	state     batchState
+	weight    int
+}
+
+// evidence is what the first records of a file say about the file as a whole.
+type evidence struct {
+	textless int // objects without a text field
+	swapped  int // geotags that are only valid the other way round
+	upright  int // geotags that are only valid as they are
+}
+
+func (b *batch) reset(p *plan, s *source) {
+	*b = batch{
+		plan: p, source: s, out: b.out,
+		input: reusable(b.input), arena: reusable(b.arena), rejects: reusable(b.rejects),
+		lists: b.lists[:0], docs: b.docs[:0], numbers: b.numbers[:0],
+		seen: append(b.seen[:0], make([]bool, len(p.fields))...),
+	}
+}
+
+// reusable lets go of a buffer that a rare, large record has grown.
+func reusable(buffer []byte) []byte {
+	if cap(buffer) > 8<<20 {
+		return nil
+	}
+	return buffer[:0]
+}
+
+// memory estimates the bytes that b holds, with what the work function makes of it.
+func (b *batch) memory() int {
+	const perBatch, perDocument = 16 << 10, 512
+	return perBatch + cap(b.input) + 2*cap(b.arena) + cap(b.rejects) + perDocument*cap(b.docs)
+}
+
+// since returns what has been appended to the arena from start on.
+func (b *batch) since(start int) []byte { return slices.Clip(b.arena[start:]) }
+
+// add makes a document of the record between start and end, given its values by role.
+// The values must live as long as b. It returns nil if the record is skipped or unreadable.
+func (b *batch) add(values [][]byte, start, end int) *Document {
+	p, v := b.plan, (*[roleCount][]byte)(values)
+	text := v[roleText]
+	retweet := isSet(v[roleRetweet]) || len(text) > 4 && string(text[:4]) == "RT @"
+	if len(v[roleOriginal]) > 0 && !geotag.Missing(v[roleOriginal]) {
+		text, retweet = v[roleOriginal], true
+	}
+	if retweet && p.SkipRetweets {
+		b.count++
+		b.summary.Skipped.Retweets++
+		return nil
+	}
+	doc := b.newDocument()
+	if p.Geotags && !b.readGeotag(doc, v, start, end) {
+		return nil
+	}
+	doc.ID, doc.Text, doc.User, doc.Location, doc.Lang = v[roleID], text, v[roleUser], v[roleLocation], v[roleLang]
+	doc.Retweet = retweet
+	if extras := values[roleCount:]; len(extras) > 0 {
+		b.lists = append(b.lists, extras...)
+		extras = slices.Clip(b.lists[len(b.lists)-len(extras):])
+		doc.Features, doc.Kept = slices.Clip(extras[:len(p.Features)]), extras[len(p.Features):]
+	}
+	if len(doc.User) > 0 {
+		b.seen[roleUser] = true
+	}
+	if len(doc.ID) == 0 {
+		b.lacksIDs = true
+	} else if b.roundedID == nil && isRounded(doc.ID) {
+		b.roundedID = doc.ID
+	}
+	return doc
+}
+
+func (b *batch) newDocument() *Document {
+	b.count++
+	b.docs, b.numbers = append(b.docs, Document{}), append(b.numbers, int32(b.count))
+	return &b.docs[len(b.docs)-1]
+}
+
+// readGeotag fills in the geotag of the newest document, or takes that document back.
+func (b *batch) readGeotag(doc *Document, v *[roleCount][]byte, start, end int) bool {
+	tag := geotag.Fields{
+		Lat: v[roleLat], Lon: v[roleLon], LonLat: v[roleLonLat], LatLon: v[roleLatLon],
+		Box: v[roleBox], PlaceType: v[rolePlaceType],
+	}
+	var err error
+	doc.Geotag, doc.Geotagged, err = tag.Point()
+	switch {
+	case err != nil:
+		if errors.Is(err, geotag.ErrSwapped) {
+			b.evidence.swapped++
+		}
+		b.count--
+		b.docs, b.numbers = b.docs[:len(b.docs)-1], b.numbers[:len(b.numbers)-1]
+		b.reject(start, end, err)
+		return false
+	case !doc.Geotagged:
+		b.summary.NoGeotag++
+	case math.Abs(doc.Geotag.Lon) > 90:
+		b.evidence.upright++
+	}
+	return true
+}
+
+func isSet(value []byte) bool {
+	if len(value) == 0 {
+		return false
+	}
+	switch string(bytes.TrimSpace(value)) {
+	case "false", "False", "FALSE", "f", "F", "0", "0.0", "no", "No", "NO", "n", "N", "nan", "NaN", "{}", "[]":
+		return false
+	}
+	return !geotag.Missing(value)
+}
+
+// isRounded recognizes a long number that a spreadsheet has turned into one like 5.7E+017.
+func isRounded(id []byte) bool {
+	return len(id) > 4 && (id[1] == '.' || id[1] == ',' || id[1] == 'E') && id[0]-'1' < 9 &&
+		(bytes.Contains(id, []byte("E+")) || bytes.Contains(id, []byte("e+")))
+}
+
+// reject counts the record between start and end of the chunk as unreadable.
+func (b *batch) reject(start, end int, reason error) {
+	b.rejectRecord(b.chunk.Data[start:end], start, reason)
+}
+
+func (b *batch) rejectRecord(record []byte, offset int, reason error) {
+	if len(b.summary.Problems) < MaxProblems {
+		passed := b.count
+		if !b.source.byRows {
+			passed = frame.CountLines(b.chunk.Data[:offset])
+		}
+		b.summary.Problems = append(b.summary.Problems, Problem{b.source.name, b.chunk.Line + passed, reason.Error()})
+	}
+	b.count++
+	b.summary.Unreadable++
+	if b.plan.Rejects != nil && len(record) > 0 && !b.source.byRows {
+		if b.rejects = append(b.rejects, record...); record[len(record)-1] != '\n' {
+			b.rejects = append(b.rejects, '\n')
+		}
+	}
+}
+
+// utf8Check returns a test for the records of the chunk, which rejects those that are not UTF-8.
+// It is much faster to check the chunk as a whole, and that nearly always settles it.
+func (b *batch) utf8Check() utf8Check { return utf8Check{b, utf8.Valid(b.chunk.Data)} }
+
+type utf8Check struct {
+	batch    *batch
+	allValid bool
+}
+
+func (c utf8Check) passes(start, end int) bool { return c.allValid || c.checkRecord(start, end) }
+
+func (c utf8Check) checkRecord(start, end int) bool {
+	valid := utf8.Valid(c.batch.chunk.Data[start:end])
+	if !valid {
+		c.batch.reject(start, end, errNotUTF8)
+	}
+	return valid
+}
+
+// generateIDs numbers the documents that have no id of their own.
+func (b *batch) generateIDs() {
+	for i := range b.docs {
+		if doc := &b.docs[i]; len(doc.ID) == 0 {
+			start := len(b.arena)
+			b.arena = strconv.AppendInt(append(b.arena, b.source.idPrefix...), b.before+int64(b.numbers[i]), 10)
+			doc.ID = b.since(start)
+		}
+	}
+}

@@ -1,0 +1,172 @@
+package corpus
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+	"strings"
+
+	"geokde/engine/corpus/internal/delimited"
+	"geokde/engine/corpus/internal/frame"
+)
+
+const (
+	maxTitleLines = 20
+	rowsToCompare = 50
+)
+
+// header is a line of a sample, taken as the header of a table.
+type header struct {
+	dialect delimited.Dialect
+	names   []string
+	line    []byte // nil if the columns go by number
+	end     int    // where the rows start
+	titles  int64
+
+	hasText     bool
+	known       int  // how many roles its names fill
+	prose       bool // a space follows each delimiter, as in a sentence
+	rows, alike int  // how many rows follow, and how many of them have as many cells
+}
+
+// findHeader decides whether sample is a table, and if so, finds its header. A table
+// that lacks the text column is found too, so that it is not mistaken for plain text.
+func findHeader(p *plan, sample []byte, ext string) (best header, found bool) {
+	promised := p.Format != FormatAuto || isAmong(ext, ".csv .tsv .tab")
+	delimiters := "\t,;|"
+	if p.Format == FormatTSV {
+		delimiters = "\t"
+	}
+	bestRank := -1
+	for start, titles := 0, int64(0); start < len(sample) && titles <= maxTitleLines; {
+		line, size := frame.Line(sample[start:])
+		if len(bytes.Trim(line, " \t,;\"")) > 0 {
+			for _, delimiter := range []byte(delimiters) {
+				// A line without delimiters is tried once, as a single column of CSV.
+				if bytes.IndexByte(line, delimiter) < 0 && (bytes.ContainsAny(line, delimiters) || delimiter != ',' && len(delimiters) > 1) {
+					continue
+				}
+				h := readHeader(p, sample, start, delimiter)
+				h.titles = titles
+				if rank := h.rank(promised); rank > bestRank {
+					best, bestRank = h, rank
+				}
+			}
+			if titles++; best.hasText && best.known > 1 && best.alike*2 >= best.rows {
+				break
+			}
+		}
+		start += size
+	}
+	if bestRank < 0 {
+		return best, false
+	}
+	if _, err := strconv.Atoi(p.Fields.Text); err == nil && best.known < 2 && !slices.Contains(best.names, p.Fields.Text) {
+		best.numberColumns()
+	}
+	best.dialect.Bare = best.dialect.Delimiter == '\t' && hasBareQuotes(best.dialect, sample[best.end:])
+	return best, true
+}
+
+func readHeader(p *plan, sample []byte, start int, delimiter byte) header {
+	h := header{dialect: delimited.Dialect{Delimiter: delimiter}}
+	var row delimited.Row
+	var size int
+	h.line, size = frame.Line(sample[start:])
+	h.end = start + size
+	_, _ = h.dialect.Split(h.line, &row) // a faulty line is simply a poor header
+	for _, cell := range row.Cells {
+		h.names = append(h.names, strings.TrimSpace(string(cell)))
+	}
+	h.dialect.Columns = len(h.names)
+	h.prose = delimiter != '\t' && bytes.Count(h.line, []byte{delimiter, ' '}) == bytes.Count(h.line, []byte{delimiter})
+	index := newColumnIndex(h.names)
+	for r, f := range p.fields[:roleCount] {
+		if len(index.find(f.names)) > 0 {
+			h.known++
+			h.hasText = h.hasText || role(r) == roleText
+		}
+	}
+	for rest := sample[h.end:]; len(rest) > 0 && h.rows < rowsToCompare; rest = rest[size:] {
+		size, _ = h.dialect.Split(rest, &row)
+		if !isBlank(row.Cells) {
+			h.rows++
+			if len(row.Cells) >= named(h.names) && isBlank(row.Cells[min(len(row.Cells), len(h.names)):]) {
+				h.alike++
+			}
+		}
+	}
+	return h
+}
+
+// named returns the number of columns without the nameless ones at the end.
+func named(names []string) int {
+	n := len(names)
+	for n > 1 && names[n-1] == "" {
+		n--
+	}
+	return n
+}
+
+// rank says how much h looks like the header, or is negative if it does not at all.
+// A table is promised if the file's name or the user says that it is one.
+func (h *header) rank(promised bool) int {
+	columns := len(slices.DeleteFunc(slices.Clone(h.names), func(name string) bool { return name == "" }))
+	regular := h.rows > 0 && h.alike*2 > h.rows
+	terse := !slices.ContainsFunc(h.names, func(name string) bool { return strings.Count(name, " ") > 3 })
+	first := h.titles == 0
+	switch {
+	case len(h.names) == 1:
+		if h.hasText && (promised || first && h.rows > 0 && strings.EqualFold(h.names[0], "text")) {
+			return 300
+		}
+	case h.known > 1 && (regular || first && !h.prose || promised):
+		return 400 + h.known + 50*boolToInt(h.hasText) + 20*boolToInt(regular)
+	case h.hasText && (promised || terse && !h.prose && (first || regular) || first && regular && h.rows > 2):
+		return 310 + 20*boolToInt(regular)
+	case h.known > 0 && regular && (promised || first && terse && !h.prose):
+		return 200
+	case first && columns > 1 && h.alike == h.rows && (h.dialect.Delimiter == '\t' && h.rows > 0 || !h.prose && h.rows > 1):
+		return 100 + min(columns, 50)
+	case promised && columns > 1:
+		return 1 + boolToInt(regular)
+	}
+	if promised {
+		return 0
+	}
+	return -1
+}
+
+func boolToInt(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// numberColumns makes h describe a table without a header, whose columns are called 1, 2, and so on.
+func (h *header) numberColumns() {
+	h.line, h.end, h.titles, h.hasText = nil, 0, 0, true
+	for i := range h.names {
+		h.names[i] = strconv.Itoa(i + 1)
+	}
+}
+
+// hasBareQuotes reports whether most quotes in rows break the rules of quoting.
+func hasBareQuotes(dialect delimited.Dialect, rows []byte) bool {
+	var row delimited.Row
+	for len(rows) > 0 {
+		size, _ := dialect.Split(rows, &row)
+		rows = rows[size:]
+	}
+	return row.Stray > row.Quoted
+}
+
+func isBlank(cells [][]byte) bool {
+	for _, cell := range slices.Backward(cells) {
+		if len(cell) > 0 && (cell[0] > ' ' || len(bytes.TrimSpace(cell)) > 0) {
+			return false
+		}
+	}
+	return true
+}

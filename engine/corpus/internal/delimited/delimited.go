@@ -1,0 +1,252 @@
+// Package delimited splits the rows of CSV and TSV. Unlike encoding/csv, it lets
+// no stray quote swallow the rows that follow, and it does not allocate.
+package delimited
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+
+	"geokde/engine/corpus/internal/frame"
+)
+
+// MaxSpan is the size of the longest row that has line breaks inside quotes.
+const MaxSpan = 4 << 20
+
+// maxCells bounds the cells that a row is split into; the last holds the rest.
+const maxCells = 1 << 16
+
+// ErrOpenQuote is the fault of a row whose quote is not closed within MaxSpan.
+var ErrOpenQuote = errors.New("a quote is opened but not properly closed; close it, and double the quotes inside")
+
+// Dialect says how a table is written.
+type Dialect struct {
+	frame.Lines
+	Delimiter byte
+	Columns   int  // 0 if not known yet
+	Bare      bool // a quote is an ordinary character
+}
+
+// Row holds the cells of a row. They point into the data that was split, or into Unescaped.
+type Row struct {
+	Cells     [][]byte
+	Unescaped []byte // only ever appended to
+
+	Quoted, Stray int // how many cells so far were properly quoted, and had quotes otherwise
+}
+
+type outcome int
+
+const (
+	whole outcome = iota
+	malformed
+	unfinished
+)
+
+// Split reads the first row of data and returns its size. A row that cannot be read takes up one line.
+func (d *Dialect) Split(data []byte, row *Row) (size int, err error) {
+	line, size := frame.Line(data)
+	if d.Bare || bytes.IndexByte(line, '"') < 0 {
+		d.splitBare(line, row)
+		return size, nil
+	}
+	if quotedSize, result := d.splitQuoted(data, size, row); result == whole {
+		return quotedSize, nil
+	}
+	return size, d.splitLoosely(line, row)
+}
+
+func (d *Dialect) splitBare(line []byte, row *Row) {
+	cells := row.Cells[:0]
+	for d.Columns != 1 && len(cells) < maxCells {
+		end := bytes.IndexByte(line, d.Delimiter)
+		if end < 0 {
+			break
+		}
+		cells, line = append(cells, line[:end:end]), line[end+1:]
+	}
+	row.Cells = append(cells, slices.Clip(line))
+}
+
+// splitQuoted follows RFC 4180, but allows quotes inside a cell that does not start with one.
+func (d *Dialect) splitQuoted(data []byte, firstLine int, row *Row) (size int, result outcome) {
+	row.Cells = row.Cells[:0]
+	limited := len(data) > max(firstLine, MaxSpan)
+	if limited {
+		data = data[:max(firstLine, MaxSpan)]
+	}
+	lineEnd := firstLine
+	for at := 0; len(row.Cells) < maxCells; {
+		if open := d.openingQuote(data[:lineEnd], at); open >= 0 {
+			end := closingQuote(data, open+1)
+			if end < 0 && !limited {
+				return 0, unfinished
+			} else if end < 0 {
+				break
+			}
+			if end >= lineEnd {
+				_, rest := frame.Line(data[end:])
+				lineEnd = end + rest
+			}
+			if at = d.cellEnd(data[:lineEnd], end+1); at < 0 {
+				break
+			}
+			row.addQuoted(data[open+1 : end])
+		} else {
+			at += row.addBare(data[at:lineEnd], d.Delimiter)
+		}
+		spans := lineEnd > firstLine
+		if spans && d.Columns > 0 && len(row.Cells) > d.Columns && len(row.Cells[len(row.Cells)-1]) > 0 {
+			break
+		}
+		if at < lineEnd && data[at] == d.Delimiter {
+			at++
+			continue
+		}
+		if spans && !d.mayHoldLineBreaks(data[:lineEnd], row) {
+			break
+		}
+		return lineEnd, whole
+	}
+	return 0, malformed
+}
+
+// mayHoldLineBreaks tells a row with line breaks from separate rows whose stray quotes pair up.
+func (d *Dialect) mayHoldLineBreaks(text []byte, row *Row) bool {
+	if len(row.Cells) < d.Columns {
+		return false
+	}
+	if d.Delimiter != '\t' || d.Columns < 2 {
+		return true
+	}
+	full := 0
+	for line := range bytes.Lines(text) {
+		if bytes.Count(line, []byte{'\t'}) >= d.Columns-1 {
+			full++
+		}
+	}
+	return full < 2
+}
+
+// splitLoosely splits one line whose quoting is faulty. Cells that are properly quoted still count as such.
+func (d *Dialect) splitLoosely(line []byte, row *Row) (err error) {
+	row.Stray++
+	if d.Delimiter == '\t' {
+		d.splitBare(line, row)
+		return nil
+	}
+	row.Cells = row.Cells[:0]
+	for at := 0; at <= len(line) && len(row.Cells) < maxCells; at++ {
+		if open := d.openingQuote(line, at); open >= 0 {
+			end := closingQuote(line, open+1)
+			if end < 0 {
+				return ErrOpenQuote
+			}
+			if next := d.cellEnd(line, end+1); next >= 0 {
+				row.addQuoted(line[open+1 : end])
+				at = next
+				continue
+			}
+		}
+		if d.Columns == 1 {
+			d.splitBare(line, row)
+			break
+		}
+		at += row.addBare(line[at:], d.Delimiter)
+	}
+	return nil
+}
+
+// openingQuote returns where the cell at start opens its quote, or -1. People type a space after a comma.
+func (d *Dialect) openingQuote(line []byte, start int) int {
+	for start < len(line) && line[start] == ' ' && d.Delimiter != '\t' {
+		start++
+	}
+	if start < len(line) && line[start] == '"' {
+		return start
+	}
+	return -1
+}
+
+func closingQuote(data []byte, at int) int {
+	for {
+		next := bytes.IndexByte(data[at:], '"')
+		if next < 0 {
+			return -1
+		}
+		if at += next + 1; at == len(data) || data[at] != '"' {
+			return at - 1
+		}
+		at++
+	}
+}
+
+// cellEnd returns where the cell ends whose quote closed just before at, or -1 if it goes on.
+func (d *Dialect) cellEnd(line []byte, at int) int {
+	for at < len(line) && (line[at] == ' ' || line[at] == '\r') {
+		at++
+	}
+	if at == len(line) || line[at] == d.Delimiter || line[at] == '\n' {
+		return at
+	}
+	return -1
+}
+
+// addBare adds the first cell of line and returns its size.
+func (r *Row) addBare(line []byte, delimiter byte) int {
+	if end := bytes.IndexByte(line, delimiter); end >= 0 {
+		line = line[:end]
+	} else {
+		line, _ = frame.Line(line)
+	}
+	if delimiter == '\t' && bytes.IndexByte(line, '"') >= 0 {
+		r.Stray++
+	}
+	r.Cells = append(r.Cells, slices.Clip(line))
+	return len(line)
+}
+
+// addQuoted adds a cell with its quotes halved, and its line breaks as line feeds.
+func (r *Row) addQuoted(cell []byte) {
+	r.Quoted++
+	if bytes.IndexByte(cell, '"') >= 0 || bytes.IndexByte(cell, '\r') >= 0 {
+		out := r.Unescaped
+		for i := 0; i < len(cell); i++ {
+			if cell[i] == '"' || cell[i] == '\r' && i+1 < len(cell) && cell[i+1] == '\n' {
+				i++
+			}
+			out = append(out, cell[i])
+		}
+		cell, r.Unescaped = out[len(r.Unescaped):], out
+	}
+	r.Cells = append(r.Cells, slices.Clip(cell))
+}
+
+// Cutter is the frame.Cutter of a dialect.
+type Cutter struct {
+	Dialect
+	row Row
+}
+
+// Cut implements frame.Cutter.
+func (c *Cutter) Cut(data []byte) int {
+	data = data[:c.Lines.Cut(data)]
+	for at := 0; !c.Bare; {
+		quote := bytes.IndexByte(data[at:], '"')
+		if quote < 0 {
+			break
+		}
+		at += c.Lines.Cut(data[at : at+quote])
+		_, firstLine := frame.Line(data[at:])
+		c.row.Unescaped = c.row.Unescaped[:0]
+		switch size, result := c.splitQuoted(data[at:], firstLine, &c.row); result {
+		case whole:
+			at += size
+		case malformed:
+			at += firstLine
+		case unfinished:
+			return at
+		}
+	}
+	return len(data)
+}

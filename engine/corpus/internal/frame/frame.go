@@ -1,0 +1,163 @@
+// Package frame cuts a stream into chunks of whole records, which can be parsed apart.
+package frame
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+)
+
+const (
+	// MaxRecord is the size of the longest record, in bytes.
+	MaxRecord = 32 << 20
+	// keptOfOversized is how much of a longer record is handed on.
+	keptOfOversized = 64 << 10
+)
+
+// ErrTooLong is the fault of a record that is longer than MaxRecord.
+var ErrTooLong = errors.New("the record is longer than the limit of 32 MiB; split it, or name the right --format")
+
+// Source is a stream that knows whether reading it would mean waiting.
+type Source interface {
+	io.Reader
+	Idle() bool
+}
+
+// Cutter knows where the records of a format end.
+type Cutter interface {
+	// Cut returns the length of a prefix of data that holds only whole records; 0 asks for more.
+	Cut(data []byte) int
+	// Skipper is given the start of an oversized record. The function it returns is fed that
+	// record piece by piece, and returns where in a piece the record ends, or -1.
+	Skipper(start []byte) func(piece []byte) int
+}
+
+// Chunk is a run of whole records, perhaps followed by one that could not be read.
+type Chunk struct {
+	Data []byte
+	Line int64 // the number of Data's first line
+	Last bool  // nothing follows
+
+	Err  error  // why the record after Data is lost
+	Lost []byte // what there is of it
+}
+
+// Reader yields the chunks of one stream.
+type Reader struct {
+	source Source
+	cutter Cutter
+	size   int
+	line   int64
+	carry  []byte
+	err    error
+}
+
+// NewReader reads chunks of about size bytes. The first line of source has the given number.
+func NewReader(source Source, cutter Cutter, size int, line int64) *Reader {
+	return &Reader{source: source, cutter: cutter, size: size, line: line}
+}
+
+// Next reads a chunk into buffer, or into a larger one. Data starts where that buffer does.
+func (r *Reader) Next(buffer []byte) Chunk {
+	data := append(slices.Grow(buffer[:0], r.size), r.carry...)
+	r.carry = r.carry[:0]
+	for target := r.size; ; {
+		data = r.fill(data, target)
+		if errors.Is(r.err, io.EOF) {
+			return Chunk{Data: data, Line: r.line, Last: true}
+		}
+		whole := r.cutter.Cut(data)
+		chunk := Chunk{Data: data[:whole], Line: r.line}
+		switch {
+		case r.err != nil:
+			chunk.Last, chunk.Lost, chunk.Err = true, data[whole:], Explain(r.err)
+			return chunk
+		case whole > 0:
+			r.carry = append(r.carry, data[whole:]...)
+			r.line += CountLines(chunk.Data)
+			return chunk
+		case len(data) > MaxRecord:
+			chunk.Lost, chunk.Err = bytes.Clone(data[:keptOfOversized]), ErrTooLong
+			r.skip(data)
+			return chunk
+		case len(data) >= target:
+			target = min(2*len(data), MaxRecord+1)
+		}
+	}
+}
+
+// fill reads up to target bytes. It stops early when a pipe has gone quiet after a line.
+func (r *Reader) fill(data []byte, target int) []byte {
+	data = slices.Grow(data, max(0, target-len(data)))
+	for sawLine := false; len(data) < target && r.err == nil; {
+		var n int
+		n, r.err = r.source.Read(data[len(data):target])
+		piece := data[len(data) : len(data)+n]
+		data = data[:len(data)+n]
+		sawLine = sawLine || bytes.IndexByte(piece, '\n') >= 0
+		// Each early stop costs a scan of data, so a long record must look finished first.
+		if sawLine && (target == r.size || data[len(data)-1] == '\n') && r.source.Idle() {
+			break
+		}
+	}
+	return data
+}
+
+// skip drops the oversized record that data starts.
+func (r *Reader) skip(data []byte) {
+	findEnd := r.cutter.Skipper(data)
+	for {
+		if end := findEnd(data); end >= 0 {
+			r.line += CountLines(data[:end])
+			r.carry = append(r.carry, data[end:]...)
+			return
+		}
+		r.line += CountLines(data)
+		if r.err != nil {
+			return
+		}
+		data = r.fill(data[:0], r.size)
+	}
+}
+
+// Explain words the failure of a stream for the user.
+func Explain(err error) error {
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return errors.New("the file is cut short; get a whole copy")
+	}
+	return fmt.Errorf("the file is damaged or cannot be read; check it, or get another copy (%w)", err)
+}
+
+// CountLines returns the number of line ends in data.
+func CountLines(data []byte) int64 { return int64(bytes.Count(data, []byte{'\n'})) }
+
+// Line returns the first line of data without its line end, and its length with it.
+func Line(data []byte) (line []byte, size int) {
+	end := bytes.IndexByte(data, '\n')
+	size = end + 1
+	if end < 0 {
+		end, size = len(data), len(data)
+	}
+	for end > 0 && data[end-1] == '\r' {
+		end--
+	}
+	return data[:end], size
+}
+
+// Lines is the Cutter for formats with one record a line.
+type Lines struct{}
+
+// Cut implements Cutter.
+func (Lines) Cut(data []byte) int { return bytes.LastIndexByte(data, '\n') + 1 }
+
+// Skipper implements Cutter.
+func (Lines) Skipper([]byte) func([]byte) int {
+	return func(piece []byte) int {
+		if end := bytes.IndexByte(piece, '\n'); end >= 0 {
+			return end + 1
+		}
+		return -1
+	}
+}

@@ -1,0 +1,224 @@
+package jsonscan
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+)
+
+// Span is the place of a value in the scanner's data. The zero Span means absent.
+type Span struct{ Start, End int32 }
+
+// Found reports whether the value was there.
+func (s Span) Found() bool { return s.End != 0 }
+
+// Slot is the index of a path's Span in what Extract fills.
+type Slot int32
+
+// Paths is a set of dotted paths to pick out. The zero value is empty.
+type Paths struct {
+	root  node
+	slots int
+}
+
+type node struct {
+	key      []byte
+	slot     Slot
+	children []*node
+	hashes   [4]uint64 // of the children's keys, to turn most other keys away at once
+	indexed  bool      // some child is an index into an array
+}
+
+func hash(key []byte) uint8 {
+	if len(key) == 0 {
+		return 0
+	}
+	return uint8(len(key))*29 + (key[0]|0x20)*7 + (key[len(key)-1]|0x20)*53
+}
+
+// Slots returns how many Spans Extract needs.
+func (p *Paths) Slots() int { return p.slots + 1 }
+
+// Add returns the slot of path. A number in it is an index into an array, and letter case
+// does not matter. The path also matches a key that has the dots in it, as flattened records do.
+func (p *Paths) Add(path string) Slot {
+	n := &p.root
+	for key := range strings.SplitSeq(path, ".") {
+		n = p.child(n, key)
+	}
+	if strings.Contains(path, ".") {
+		p.child(&p.root, path).slot = n.slot
+	}
+	return n.slot
+}
+
+func (p *Paths) child(parent *node, key string) *node {
+	if i := slices.IndexFunc(parent.children, func(n *node) bool { return strings.EqualFold(string(n.key), key) }); i >= 0 {
+		return parent.children[i]
+	}
+	p.slots++
+	n := &node{key: []byte(key), slot: Slot(p.slots)}
+	parent.children = append(parent.children, n)
+	for _, spelling := range [][]byte{n.key, escaped(key)} {
+		h := hash(spelling)
+		parent.hashes[h/64] |= 1 << (h % 64)
+	}
+	if _, err := strconv.Atoi(key); err == nil {
+		parent.indexed = true
+	}
+	return n
+}
+
+// escaped spells key in ASCII, as Python writes it.
+func escaped(key string) (out []byte) {
+	for _, unit := range utf16.Encode([]rune(key)) {
+		if unit < 0x80 {
+			out = append(out, byte(unit))
+		} else {
+			out = fmt.Appendf(out, `\u%04x`, unit)
+		}
+	}
+	return out
+}
+
+func (n *node) mayHave(key []byte) bool {
+	h := hash(key)
+	return n.hashes[h/64]>>(h%64)&1 != 0
+}
+
+// find returns the child for key. One that is spelt differently does not displace an earlier value.
+func (n *node) find(key []byte, spans []Span) *node {
+	for _, child := range n.children {
+		if len(child.key) != len(key) || child.key[0]|0x20 != key[0]|0x20 {
+			continue
+		}
+		if string(child.key) == string(key) || !spans[child.slot].Found() && bytes.EqualFold(child.key, key) {
+			return child
+		}
+	}
+	if bytes.IndexByte(key, '\\') >= 0 {
+		var buffer [64]byte
+		if key = AppendUnescaped(buffer[:0], key); bytes.IndexByte(key, '\\') < 0 {
+			for _, child := range n.children {
+				if bytes.EqualFold(child.key, key) {
+					return child
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// Extract checks the value at i, and notes in spans where the values at paths are.
+func (s *Scanner) Extract(i int, paths *Paths, spans []Span) int {
+	clear(spans)
+	return s.extract(i, &paths.root, spans, 0)
+}
+
+func (s *Scanner) extract(i int, n *node, spans []Span, depth int) (end int) {
+	switch c := at(s.data, i); {
+	case c == '{' && len(n.children) > 0:
+		end = s.extractMembers(i, n, spans, depth+1)
+	case c == '[' && n.indexed:
+		end = s.extractElements(i, n, spans, depth+1)
+	default:
+		end = s.skip(i, depth)
+	}
+	if end >= 0 {
+		spans[n.slot] = Span{int32(i), int32(end)}
+	}
+	return end
+}
+
+func (s *Scanner) extractMembers(i int, n *node, spans []Span, depth int) int {
+	data, stops := s.data, s.stops
+	if i = skipSpace(data, i+1); at(data, i) == '}' {
+		return i + 1
+	}
+	for {
+		if at(data, i) != '"' {
+			return ^i
+		}
+		start := i + 1
+		if i = nextStop(stops, start); at(data, i) != '"' {
+			return ^i
+		}
+		var child *node
+		if key := data[start:i]; n.mayHave(key) && len(key) > 0 {
+			child = n.find(key, spans)
+		}
+		if i = skipSpace(data, i+1); at(data, i) != ':' {
+			return ^i
+		}
+		switch i = skipSpace(data, i+1); {
+		case child != nil:
+			i = s.extract(i, child, spans, depth)
+		case at(data, i) == '"':
+			if i = nextStop(stops, i+1); at(data, i) != '"' {
+				return ^i
+			}
+			i++
+		case hasWord(data, i, "null"):
+			i += 4
+		default:
+			i = s.skip(i, depth)
+		}
+		if i < 0 {
+			return i
+		}
+		switch i = skipSpace(data, i); at(data, i) {
+		case ',':
+			i = skipSpace(data, i+1)
+		case '}':
+			return i + 1
+		default:
+			return ^i
+		}
+	}
+}
+
+func (s *Scanner) extractElements(i int, n *node, spans []Span, depth int) int {
+	index := int64(0)
+	return s.Elements(i, func(i int) int {
+		var buffer [20]byte
+		child := n.find(strconv.AppendInt(buffer[:0], index, 10), spans)
+		if index++; child == nil {
+			return s.skip(i, depth)
+		}
+		return s.extract(i, child, spans, depth)
+	})
+}
+
+// Elements calls parse with the position of each element of the array at i.
+func (s *Scanner) Elements(i int, parse func(i int) int) int {
+	if i = skipSpace(s.data, i+1); at(s.data, i) == ']' {
+		return i + 1
+	}
+	for {
+		if i = parse(i); i < 0 {
+			return i
+		}
+		switch i = skipSpace(s.data, i); at(s.data, i) {
+		case ',':
+			i = skipSpace(s.data, i+1)
+		case ']':
+			return i + 1
+		default:
+			return ^i
+		}
+	}
+}
+
+// Bytes returns a value as it is written.
+func (s *Scanner) Bytes(span Span) []byte { return s.data[span.Start:span.End] }
+
+// Kind returns the first byte of a value, or 0 if it is absent.
+func (s *Scanner) Kind(span Span) byte {
+	if !span.Found() {
+		return 0
+	}
+	return s.data[span.Start]
+}

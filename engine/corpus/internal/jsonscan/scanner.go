@@ -1,0 +1,174 @@
+// Package jsonscan picks values out of JSON in one pass, and checks all of its syntax on the way.
+//
+// A first sweep marks every byte that a string cannot run past. The parser then crosses
+// each string in one step. The marks do not depend on where strings start, so they stay
+// right after a broken record.
+//
+// Functions that parse return the position after the value. For bad syntax they
+// return the complement of the position of the fault, which is negative.
+package jsonscan
+
+import (
+	"encoding/binary"
+	"math/bits"
+)
+
+// MaxDepth is how deeply objects and arrays may nest.
+const MaxDepth = 512
+
+// Scanner parses values within one buffer. The zero value is ready for Reset.
+type Scanner struct {
+	data    []byte
+	stops   []byte
+	closers [MaxDepth]byte
+}
+
+// Reset turns s to data.
+func (s *Scanner) Reset(data []byte) {
+	s.data, s.stops = data, markStops(s.stops, data)
+}
+
+// at returns 0, which is valid nowhere, past the end of data.
+func at(data []byte, i int) byte {
+	if uint(i) < uint(len(data)) {
+		return data[i]
+	}
+	return 0
+}
+
+func isSpace(c byte) bool { return c <= ' ' && (c == ' ' || c == '\n' || c == '\r' || c == '\t') }
+
+func skipSpace(data []byte, i int) int {
+	for uint(i) < uint(len(data)) && isSpace(data[i]) {
+		i++
+	}
+	return i
+}
+
+// nextStop returns the first marked position at or after i.
+func nextStop(stops []byte, i int) int {
+	for ; ; i += 56 {
+		if word := binary.LittleEndian.Uint64(stops[i>>3:i>>3+8]) >> (i & 7); word != 0 {
+			return i + bits.TrailingZeros64(word)
+		}
+	}
+}
+
+// Skip checks the value at i.
+func (s *Scanner) Skip(i int) int { return s.skip(i, 0) }
+
+// skip is the hot loop. It is a state machine, so that nesting costs no calls.
+func (s *Scanner) skip(i, depth int) int {
+	data, stops, floor := s.data, s.stops, depth
+	var c, closer byte
+
+value:
+	c = at(data, i)
+	switch {
+	case c == '"':
+		if i = nextStop(stops, i+1); at(data, i) != '"' {
+			return ^i
+		}
+		i++
+	case c == '{' || c == '[':
+		if uint(depth) >= MaxDepth {
+			return ^i
+		}
+		if i = skipSpace(data, i+1); at(data, i) == c+2 {
+			i++
+			break
+		}
+		s.closers[depth], closer = closer, c+2 // in ASCII, a closing bracket is two after its opening one
+		depth++
+		if c == '{' {
+			goto key
+		}
+		goto value
+	case c == 'n' && hasWord(data, i, "null"), c == 't' && hasWord(data, i, "true"):
+		i += 4
+	case c == 'f' && hasWord(data, i+1, "alse"):
+		i += 5
+	case isSpace(c):
+		i++
+		goto value
+	default:
+		if i = skipScalar(data, i); i < 0 {
+			return i
+		}
+	}
+
+	for depth != floor {
+		c = at(data, i)
+		i++
+		switch {
+		case c == ',' && closer == '}':
+			goto key
+		case c == ',':
+			goto value
+		case c == closer:
+			depth--
+			closer = s.closers[depth]
+		case !isSpace(c):
+			return ^(i - 1)
+		}
+	}
+	return i
+
+key:
+	if at(data, i) != '"' {
+		if i = skipSpace(data, i); at(data, i) != '"' {
+			return ^i
+		}
+	}
+	if i = nextStop(stops, i+1); at(data, i) != '"' {
+		return ^i
+	}
+	if i++; at(data, i) != ':' {
+		if i = skipSpace(data, i); at(data, i) != ':' {
+			return ^i
+		}
+	}
+	i++
+	goto value
+}
+
+func hasWord(data []byte, i int, word string) bool {
+	return i+4 <= len(data) && string(data[i:i+4]) == word
+}
+
+// skipScalar checks a number. A literal only gets here if it is misspelt or cut short.
+func skipScalar(data []byte, i int) int {
+	if at(data, i) == '-' {
+		i++
+	}
+	if at(data, i) == '0' {
+		i++
+	} else if i = skipDigits(data, i); i < 0 {
+		for i = ^i; at(data, i)-'a' < 26; {
+			i++
+		}
+		return ^i
+	}
+	if at(data, i) == '.' {
+		if i = skipDigits(data, i+1); i < 0 {
+			return i
+		}
+	}
+	if at(data, i)|0x20 != 'e' {
+		return i
+	}
+	if i++; at(data, i) == '+' || at(data, i) == '-' {
+		i++
+	}
+	return skipDigits(data, i)
+}
+
+func skipDigits(data []byte, i int) int {
+	if at(data, i)-'0' > 9 {
+		return ^i
+	}
+	for i++; at(data, i)-'0' <= 9; {
+		i++
+	}
+	return i
+}

@@ -1,0 +1,50 @@
+package unpack
+
+import (
+	"bufio"
+	"bytes"
+	"compress/bzip2"
+	"io"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+	"github.com/ulikunitz/xz"
+)
+
+const (
+	maxZstdWindow    = 1 << 31 // what zstd --long=31 writes
+	compressedBuffer = 64 << 10
+)
+
+type decompressor func(*Content) (io.Reader, error)
+
+// decompressorFor returns nil if head is not the start of a compressed file.
+func decompressorFor(head []byte) decompressor {
+	has := func(offset int, magic string) bool {
+		return len(head) >= offset && bytes.HasPrefix(head[offset:], []byte(magic))
+	}
+	switch {
+	case has(0, "\x1f\x8b"):
+		return func(c *Content) (io.Reader, error) { return gzip.NewReader(c.buffered()) }
+	case has(0, "BZh") && (has(4, "1AY&SY") || has(4, "\x17rE8P\x90")):
+		return func(c *Content) (io.Reader, error) { return bzip2.NewReader(c.buffered()), nil }
+	case has(0, "\xfd7zXZ\x00"):
+		return func(c *Content) (io.Reader, error) { return xz.NewReader(c.buffered()) }
+	case has(0, "\x28\xb5\x2f\xfd"), has(1, "\x2a\x4d\x18") && head[0]>>4 == 5: // a frame, or a skippable one
+		return openZstd
+	}
+	return nil
+}
+
+func (c *Content) buffered() *bufio.Reader { return bufio.NewReaderSize(c.Stream, compressedBuffer) }
+
+func openZstd(c *Content) (io.Reader, error) {
+	// With a concurrency of 1 the decoder runs on the calling goroutine.
+	d, err := zstd.NewReader(c.buffered(), zstd.WithDecoderConcurrency(1),
+		zstd.WithDecoderMaxWindow(maxZstdWindow), zstd.WithDecoderLowmem(false))
+	if err != nil {
+		return nil, err
+	}
+	c.onClose(d.Close)
+	return d, nil
+}

@@ -1,0 +1,77 @@
+package unpack
+
+import (
+	"archive/zip"
+	"bufio"
+	"compress/bzip2"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/klauspost/compress/flate"
+	"github.com/klauspost/compress/zstd"
+)
+
+const (
+	zipMember = "PK\x03\x04"
+	zipEnd    = "PK\x05\x06"
+
+	zipEncrypted   = 1 // flag
+	zipMethodBzip2 = 12
+)
+
+var errEncrypted = errors.New("it is encrypted; unpack it with its password first")
+
+type zipArchive struct {
+	name   string
+	layers int
+	files  []*zip.File
+	sole   bool
+}
+
+func newZip(c *Content, name string, layers int) (Archive, error) {
+	section, err := c.Section()
+	if section == nil {
+		return nil, err
+	}
+	var r *zip.Reader
+	if err == nil {
+		r, err = zip.NewReader(section, section.Size())
+	}
+	if r == nil {
+		return &zipRemains{name: name, layers: layers, section: section, cause: err}, nil
+	}
+	if slices.ContainsFunc(r.File, func(f *zip.File) bool { return f.Name == "xl/workbook.xml" }) {
+		return nil, errors.New("it is an Excel workbook; save the sheet as CSV UTF-8")
+	}
+	r.RegisterDecompressor(zip.Deflate, func(r io.Reader) io.ReadCloser {
+		return flate.NewReader(bufio.NewReaderSize(r, compressedBuffer))
+	})
+	r.RegisterDecompressor(zipMethodBzip2, func(r io.Reader) io.ReadCloser { return io.NopCloser(bzip2.NewReader(r)) })
+	r.RegisterDecompressor(zstd.ZipMethodWinZip, zstd.ZipDecompressor())
+	files := slices.DeleteFunc(r.File, func(f *zip.File) bool { return !f.Mode().IsRegular() })
+	return &zipArchive{name: name, layers: layers, files: files, sole: len(files) == 1}, nil
+}
+
+func (a *zipArchive) Next() (Entry, bool) {
+	if len(a.files) == 0 {
+		return Entry{}, false
+	}
+	f := a.files[0]
+	a.files = a.files[1:]
+	return Entry{Name: memberName(a.name, f.Name), Sole: a.sole, layers: a.layers, open: func(c *Content) error {
+		if f.Flags&zipEncrypted != 0 {
+			return errEncrypted
+		}
+		r, err := f.Open()
+		if errors.Is(err, zip.ErrAlgorithm) {
+			return fmt.Errorf("zip method %d is not supported; unpack the archive first", f.Method)
+		} else if err != nil {
+			return err
+		}
+		c.onClose(func() { _ = r.Close() })
+		c.Stream = &Stream{r: r}
+		return nil
+	}}, true
+}

@@ -1,0 +1,91 @@
+package corpus
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+
+	"geokde/engine/corpus/internal/frame"
+	"geokde/engine/corpus/internal/geotag"
+)
+
+func lineFormat(p *plan, name string) (textFormat, error) {
+	format := textFormat{parser: plainText{}, cutter: frame.Lines{}, chunkSize: lineChunk, borrows: true}
+	if name == FormatGeoloc {
+		format.parser = geolocLines{}
+	}
+	has := func(r role) bool {
+		return r == roleText && !p.fields[r].named || name == FormatGeoloc && (r == roleLat || r == roleLon)
+	}
+	if err := p.lacking("column", has); err != nil {
+		return format, fmt.Errorf("read as one document a line, with no header (see --format): %w", err)
+	}
+	return format, nil
+}
+
+// plainText has one document on each line that is not blank.
+type plainText struct{}
+
+func (plainText) parse(w *worker, b *batch) {
+	clear(w.values)
+	b.seen[roleText] = true
+	data, check := b.chunk.Data, b.utf8Check()
+	for start, size := 0, 0; start < len(data); start += size {
+		var line []byte
+		line, size = frame.Line(data[start:])
+		if len(bytes.TrimSpace(line)) == 0 {
+			b.summary.Skipped.Blank++
+		} else if check.passes(start, start+size) {
+			w.values[roleText] = slices.Clip(line)
+			b.add(w.values, start, start+size)
+		}
+	}
+}
+
+// geolocLines has a document on every line, with its features as they stand. Where geotags
+// are asked for, the line starts with latitude and longitude, and 0,0 is a point like any other.
+type geolocLines struct{}
+
+var errNoCoordinates = errors.New("the line does not start with latitude and longitude; write it as lat,lon,feature,...")
+
+func (geolocLines) parse(_ *worker, b *batch) {
+	b.seen[roleText], b.seen[roleLat], b.seen[roleLon] = true, true, true
+	b.lacksIDs = true
+	data := b.chunk.Data
+	for start, size := 0, 0; start < len(data); start += size {
+		var line []byte
+		line, size = frame.Line(data[start:])
+		doc := Document{Text: slices.Clip(line)}
+		if b.plan.Geotags && len(bytes.TrimSpace(line)) == 0 {
+			b.summary.NoGeotag++
+		} else if b.plan.Geotags {
+			if err := cutGeotag(&doc); err != nil {
+				b.reject(start, start+size, err)
+				continue
+			}
+		}
+		*b.newDocument() = doc
+	}
+}
+
+// cutGeotag moves the first two features of doc into its geotag.
+func cutGeotag(doc *Document) (err error) {
+	var tag geotag.Fields
+	tag.Lat, doc.Text = cutFeature(doc.Text)
+	tag.Lon, doc.Text = cutFeature(doc.Text)
+	if geotag.Missing(tag.Lat) || geotag.Missing(tag.Lon) {
+		return errNoCoordinates
+	}
+	doc.Geotag, _, err = tag.Point()
+	doc.Geotagged = true
+	return err
+}
+
+func cutFeature(line []byte) (feature, rest []byte) {
+	line = bytes.TrimLeft(line, ", ")
+	if end := bytes.IndexAny(line, ", "); end >= 0 {
+		return line[:end], line[end+1:]
+	}
+	return line, nil
+}

@@ -1,0 +1,103 @@
+package corpus
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+)
+
+// The values of Options.Format.
+const (
+	FormatAuto    = "auto" // recognize each file by its content; the same as ""
+	FormatJSON    = "json" // lines, arrays or pretty-printed objects; "jsonl" is the same
+	FormatCSV     = "csv"
+	FormatTSV     = "tsv"
+	FormatParquet = "parquet"
+	FormatText    = "text"   // one document a line
+	FormatGeoloc  = "geoloc" // the lines of the paper's program
+)
+
+// Fields names columns, or dotted paths in JSON. A field left empty is looked for under its usual names.
+type Fields struct {
+	ID, Text, User, Lat, Lon, Location, Lang string
+}
+
+// Options says how to read. The zero value recognizes everything by content.
+type Options struct {
+	Format   string
+	Encoding string // of files without a byte-order mark, such as "windows-1252"; UTF-8 if empty
+	Fields   Fields
+
+	Features []string // fields for Document.Features
+	Keep     []string // fields for Document.Kept
+
+	Raw          bool // fill in Document.Raw
+	Geotags      bool // read geotags; input that has no field for them is an error
+	NeedUser     bool // input that names no author is an error
+	NoText       bool // accept input without text, such as located points
+	SkipRetweets bool
+
+	// Several says that the files are part of a larger run. Generated ids then start with
+	// the file's name, and a file that cannot be used is counted instead of being an error.
+	Several bool
+
+	Workers int       // 0 means GOMAXPROCS
+	Stdin   io.Reader // what "-" reads; nil means os.Stdin
+	Rejects io.Writer // receives the unreadable records, in input order
+
+	// Warn and Progress are called one at a time, and never while emit runs.
+	Warn     func(string)
+	Progress func(Progress)
+}
+
+// Progress says how far a run has come.
+type Progress struct {
+	Bytes      int64 // of the files as they are stored
+	TotalBytes int64 // 0 if some input is a pipe
+	Documents  int64
+}
+
+// Validate reports an unknown format or encoding. Read calls it too.
+func (o *Options) Validate() error {
+	if _, err := o.format(); err != nil {
+		return err
+	}
+	_, err := o.encoding()
+	return err
+}
+
+func (o *Options) format() (string, error) {
+	switch format := strings.ToLower(o.Format); format {
+	case "":
+		return FormatAuto, nil
+	case "jsonl", "ndjson":
+		return FormatJSON, nil
+	case "txt":
+		return FormatText, nil
+	case FormatAuto, FormatJSON, FormatCSV, FormatTSV, FormatParquet, FormatText, FormatGeoloc:
+		return format, nil
+	}
+	return "", fmt.Errorf("unknown --format %q; use auto, json, csv, tsv, parquet, text or geoloc", o.Format)
+}
+
+// encoding returns nil for UTF-8, which is checked rather than decoded.
+func (o *Options) encoding() (encoding.Encoding, error) {
+	if o.Encoding == "" {
+		return nil, nil
+	}
+	enc, err := htmlindex.Get(o.Encoding)
+	if err != nil { // Python's spellings: latin-1, utf-16-le, mac-roman
+		enc, err = htmlindex.Get(strings.NewReplacer("latin-", "latin", "16-", "16", "mac-roman", "mac", "-sig", "").Replace(strings.ToLower(o.Encoding)))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("unknown --encoding %q; use a name such as utf-8, utf-16le, windows-1252 or shift_jis", o.Encoding)
+	}
+	if enc == unicode.UTF8 {
+		return nil, nil
+	}
+	return enc, nil
+}

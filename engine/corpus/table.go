@@ -1,0 +1,52 @@
+package corpus
+
+import (
+	"bytes"
+	"fmt"
+
+	"geokde/engine/corpus/internal/delimited"
+	"geokde/engine/corpus/internal/unpack"
+)
+
+// table parses the rows of CSV and TSV.
+type table struct {
+	*layout
+	dialect delimited.Dialect
+	header  []byte
+	named   int // the columns that every row must have
+}
+
+func newTable(l *layout, h header) *table {
+	return &table{layout: l, dialect: h.dialect, header: bytes.Clone(h.line), named: named(h.names)}
+}
+
+func (t *table) parse(w *worker, b *batch) {
+	t.begin(w, b)
+	data, row, check := b.chunk.Data, &w.row, b.utf8Check()
+	for start, end := 0, 0; start < len(data); start = end {
+		row.Unescaped = b.arena
+		size, err := t.dialect.Split(data[start:], row)
+		b.arena, end = row.Unescaped, start+size
+		switch cells := row.Cells; {
+		case err != nil:
+			b.reject(start, end, err)
+		case isBlank(cells):
+			b.summary.Skipped.Blank++
+		case size <= len(t.header)+len(unpack.BOM+"\r\n") && t.repeatsHeader(data[start:end]):
+			b.summary.Skipped.Headers++
+		case len(cells) < t.named:
+			b.reject(start, end, fmt.Errorf("the row has only %d of %d cells; it is cut off, or has a line break outside quotes", len(cells), t.named))
+		case len(cells) > t.dialect.Columns && !isBlank(cells[t.dialect.Columns:]):
+			b.reject(start, end, fmt.Errorf("the row has %d cells instead of %d; put quotes around text that holds a %q",
+				len(cells), t.dialect.Columns, t.dialect.Delimiter))
+		case check.passes(start, end):
+			t.add(w, b, cells, start, end)
+		}
+	}
+}
+
+// repeatsHeader recognizes the seam of two files that were joined.
+func (t *table) repeatsHeader(line []byte) bool {
+	rest, ok := bytes.CutPrefix(bytes.TrimPrefix(line, []byte(unpack.BOM)), t.header)
+	return ok && len(t.header) > 0 && len(bytes.TrimSpace(rest)) == 0
+}

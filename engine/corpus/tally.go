@@ -1,0 +1,128 @@
+package corpus
+
+import (
+	"errors"
+	"fmt"
+
+	"geokde/engine/corpus/internal/unpack"
+)
+
+const (
+	// maxFileWarnings keeps an archive full of pictures from flooding the log.
+	maxFileWarnings = 5
+	// After this many documents, a field that none had is worth a warning.
+	documentsBeforeDoubt = 10_000
+)
+
+// tally takes in batches in input order, and reports on them.
+type tally struct {
+	plan       *plan
+	files      *unpack.Files
+	totalBytes int64
+	summary    Summary
+	seen       []bool
+
+	firstRefusal, firstForeign error
+	fileWarnings               int
+	warnedOfIDs                bool
+}
+
+func newTally(p *plan, files *unpack.Files) *tally {
+	t := &tally{plan: p, files: files, seen: make([]bool, len(p.fields))}
+	if p.Progress != nil {
+		t.totalBytes = files.Size()
+	}
+	return t
+}
+
+func (t *tally) add(b *batch) error {
+	if b.refusal != nil {
+		t.refuse(b)
+	}
+	if b.warning != "" {
+		t.warnOfFile(b.source.name + ": " + b.warning)
+	}
+	if b.roundedID != nil && !t.warnedOfIDs {
+		t.warnedOfIDs = true
+		t.warn(fmt.Sprintf("%s: ids such as %s were rounded by a spreadsheet and are passed on as they are; "+
+			"to keep every digit, import that column as text", b.source.name, b.roundedID))
+	}
+	for r, seen := range b.seen {
+		t.seen[r] = t.seen[r] || seen
+	}
+	before := t.summary.Documents
+	b.summary.Records = b.summary.Documents + b.summary.Skipped.Total() + b.summary.Unreadable
+	t.summary.Add(b.summary)
+	if before < documentsBeforeDoubt && t.summary.Documents >= documentsBeforeDoubt && !b.chunk.Last {
+		if err := t.lacking(); err != nil {
+			t.warn("so far, " + err.Error())
+		}
+	}
+	if len(b.rejects) > 0 {
+		if _, err := t.plan.Rejects.Write(b.rejects); err != nil {
+			return fmt.Errorf("cannot write the rejected records: %w", err)
+		}
+	}
+	if t.plan.Progress != nil {
+		t.plan.Progress(Progress{Bytes: t.files.Done(), TotalBytes: t.totalBytes, Documents: t.summary.Documents})
+	}
+	return nil
+}
+
+func (t *tally) refuse(b *batch) {
+	err := fmt.Errorf("%s: %w", b.source.name, b.refusal)
+	first := &t.firstRefusal
+	if errors.As(err, new(foreignError)) {
+		first = &t.firstForeign
+		b.summary.SkippedFiles++
+		if b.source.several {
+			t.warnOfFile("skipped " + err.Error())
+		}
+	} else {
+		b.summary.Unreadable++
+		b.summary.Problems = append(b.summary.Problems, Problem{File: b.source.name, Reason: b.refusal.Error()})
+	}
+	if *first == nil {
+		*first = err
+	}
+}
+
+func (t *tally) warnOfFile(message string) {
+	switch t.fileWarnings++; {
+	case t.fileWarnings <= maxFileWarnings:
+		t.warn(message)
+	case t.fileWarnings == maxFileWarnings+1:
+		t.warn("more files are skipped or read as plain text; they are not listed")
+	}
+}
+
+func (t *tally) warn(message string) {
+	if t.plan.Warn != nil {
+		t.plan.Warn(message)
+	}
+}
+
+// lacking covers what a header cannot tell: JSON has none, and a column of authors may be empty.
+func (t *tally) lacking() error {
+	return t.plan.lacking("field", func(r role) bool { return t.seen[r] })
+}
+
+// verdict returns the error of a run that has read everything.
+func (t *tally) verdict() error {
+	var err error
+	switch {
+	case t.summary.Documents > 0:
+		if err = t.lacking(); err != nil && t.plan.Several {
+			t.warn(err.Error())
+		}
+	case t.summary.Files > 0:
+	case t.firstRefusal != nil:
+		err = t.firstRefusal
+	default:
+		err = t.firstForeign
+	}
+	if t.plan.Several {
+		return nil
+	}
+	return err
+}
