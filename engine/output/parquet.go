@@ -103,7 +103,7 @@ func schemaOf(columns []column) *parquet.Schema {
 }
 
 type parquetSink struct {
-	file            *parquet.Writer
+	file            *parquet.GenericWriter[any]
 	inPage, inGroup int // bytes
 }
 
@@ -111,7 +111,7 @@ func newParquetSink(l *Layout, w io.Writer) *parquetSink {
 	codec := map[Compression]compress.Codec{
 		"": &parquet.Snappy, Uncompressed: &parquet.Uncompressed, Gzip: &parquet.Gzip, Zstd: &parquet.Zstd,
 	}[l.options.Compression]
-	return &parquetSink{file: parquet.NewWriter(w, schemaOf(l.columns), parquet.Compression(codec),
+	return &parquetSink{file: parquet.NewGenericWriter[any](w, schemaOf(l.columns), parquet.Compression(codec),
 		parquet.DataPageVersion(1), parquet.PageBufferSize(math.MaxInt32))}
 }
 
