@@ -99,6 +99,9 @@ func seeded(n int) table {
 }
 
 func everyName() []string {
+	if testing.Short() {
+		return []string{"o.csv.gz", "o.parquet"} // the two with state between chunks
+	}
 	return []string{"o.csv", "o.tsv", "o.jsonl", "o.geojson", "o.parquet", "o.csv.gz", "o.jsonl.zst"}
 }
 
