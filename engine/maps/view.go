@@ -103,7 +103,7 @@ func bulk(cells []Cell, scale Scale) places.Box {
 		slices.SortFunc(all, func(a, b weighed) int { return cmp.Compare(position(a.Box), position(b.Box)) })
 		n := len(all)
 		if turn > 0 {
-			all = append(all, all...)
+			all = slices.Repeat(all, 2)
 		}
 		at := func(i int) float64 { return position(all[i].Box) + turn*float64(i/n) }
 		best, shortest, sum, end := all[:n], math.Inf(1), 0.0, 0

@@ -90,7 +90,7 @@ func (g *geoJSON) polygons() (all orb.MultiPolygon, err error) {
 	}
 	switch g.Type {
 	case "Polygon":
-		all = make(orb.MultiPolygon, 1)
+		all = orb.MultiPolygon{nil}
 		err = json.Unmarshal(g.Coordinates, &all[0])
 	case "MultiPolygon":
 		err = json.Unmarshal(g.Coordinates, &all)
