@@ -10,11 +10,11 @@ import "unsafe"
 // Lanes is the granule of the kernels: the length of every vector is a multiple of it.
 const Lanes = 32
 
-// MaxWeight bounds both the size of a row's weight and a two-byte value.
+// MaxWeight bounds the size of a row's weight.
 const MaxWeight = 1<<15 - 1
 
 // Rows is a reusable list of weighted rows of equal shape, to be summed.
-// A value is one unsigned byte, or two little-endian bytes up to MaxWeight.
+// A value is one unsigned byte, or two little-endian bytes, signed.
 type Rows struct {
 	terms    []term
 	rowBytes int
@@ -44,6 +44,11 @@ func (r *Rows) Add(data []byte, weight int32) {
 // Prefetch starts loading every row into the cache.
 func (r *Rows) Prefetch() {
 	prefetchRows(r.terms, r.rowBytes)
+}
+
+// PrefetchBytes is Prefetch for the first n bytes at each row, which may run on past its values.
+func (r *Rows) PrefetchBytes(n int) {
+	prefetchRows(r.terms, n)
 }
 
 // Sum sets dst to base plus every row times its weight. The two may be the

@@ -12,6 +12,7 @@ import (
 	"geokde/engine/internal/query"
 	"geokde/engine/internal/token"
 	"geokde/format"
+	"geokde/kernels"
 )
 
 // Fold is a model made without some authors, and those authors' documents.
@@ -162,5 +163,30 @@ func descend(ctx context.Context, w *Weights, examples []example) error {
 			return ctx.Err()
 		}
 	}
+	w.fillByte(examples)
 	return nil
+}
+
+// fillByte scales the rows so that nearly all of them fit a byte, and τ the other way. No score changes.
+func (w *Weights) fillByte(examples []example) {
+	const sampleTerms = 50_000
+	var g gradient
+	var ranges []float32
+	for i := 0; i < len(examples) && len(ranges) < sampleTerms; i++ {
+		g.forward(&examples[i], &[token.Fields]float64{})
+		for _, p := range g.passes {
+			ranges = append(ranges, p.factors[len(w.BandwidthsKm)]*slices.Max(p.inBits))
+		}
+	}
+	if slices.Sort(ranges); len(ranges) == 0 {
+		return
+	}
+	scale := 255.0 / stepsPerBit / max(float64(ranges[len(ranges)*998/1000]), 4)
+	w.Word[len(w.BandwidthsKm)][always] += kernels.Log(scale)
+	for field := range w.Field {
+		w.Field[field][0] -= kernels.Log(scale)
+	}
+	for t := range w.Length {
+		w.Length[t] *= scale
+	}
 }

@@ -24,7 +24,7 @@ type pass struct {
 }
 
 func (g *gradient) add(e *example) {
-	l, n := e.level, len(e.level.units)
+	l := e.level
 	if len(l.live) < 2 {
 		return
 	}
@@ -37,7 +37,6 @@ func (g *gradient) add(e *example) {
 			mass += float64(tau[field] * float64(terms))
 		}
 	}
-	g.scores, g.back = slices.Grow(g.scores[:0], n)[:n], slices.Grow(g.back[:0], n)[:n]
 	g.forward(e, &tau)
 
 	// From here on, scores holds the slope by each unit's score: the posterior less the truth.
@@ -76,6 +75,7 @@ func (g *gradient) forward(e *example, tau *[token.Fields]float64) {
 	l, n := e.level, len(e.level.units)
 	perTerm := l.width() + 2*n
 	g.memory, g.passes = slices.Grow(g.memory[:0], perTerm*len(e.terms)), slices.Grow(g.passes[:0], len(e.terms))[:len(e.terms)]
+	g.scores, g.back = slices.Grow(g.scores[:0], n)[:n], slices.Grow(g.back[:0], n)[:n]
 	clear(g.scores)
 	for i, term := range e.terms {
 		p, memory := &g.passes[i], g.memory[i*perTerm:(i+1)*perTerm]

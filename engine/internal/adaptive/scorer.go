@@ -137,7 +137,7 @@ func (s *Scorer) fetch(f *flight, q *query.Query) error {
 		f.terms = append(f.terms, fieldRow{row, term.Field})
 		f.sum.Add(row, tile.field[term.Field])
 	}
-	f.sum.Prefetch()
+	f.sum.PrefetchBytes(s.shape.HeadBytes())
 	s.tileBase.addLength(&f.sum, &tile)
 	return nil
 }

@@ -45,13 +45,15 @@ func (p Parameters) Check() error {
 	return nil
 }
 
-// A score is prior(c) − n·Z(c) + Σ row(w, c), in integer units of about 1/2000 nat.
-// A summary counts in steps of 128 units, so that it fits a byte.
+// A score is prior(c) − n·Z(c) + Σ row(w, c), in integer units of about 1/4000 nat.
+// A summary counts in steps of 256 units, so that it fits a byte.
 const (
-	summaryShift = 7
+	summaryShift = 8
 	mostUnits    = 255 << summaryShift
 	// Z counts once per word, and its rounding would too: it carries this many more bits.
-	fineShift = 4
+	fineShift = 12
+	// A block holds its values less this, since the kernels multiply signed numbers.
+	bias = 1 << 15
 )
 
 // Variant departs from how a model was trained. Any but the zero value needs rows made on demand.
@@ -69,9 +71,9 @@ type Method struct {
 	unknown bool
 
 	unitsPerNat float64
-	candidate   []bool // per slot
-	z, zFine    []byte // two bytes per slot
-	leastZ      []byte // per tile, in summary steps, rounded down
+	candidate   []bool  // per slot
+	z           []int32 // per slot, with its fine bits
+	leastZ      []byte  // per tile, in summary steps, rounded down
 	spreading   func() (*spreading, error)
 }
 
@@ -88,7 +90,7 @@ func Load(model *format.Model, variant Variant) (*Method, error) {
 			return nil, err
 		}
 	}
-	m.unitsPerNat = math.Floor(min(4096, mostUnits/kernels.Log(1.001+float64(slices.Max(model.Cells.Words))/m.Beta)))
+	m.unitsPerNat = math.Floor(min(8192, mostUnits/kernels.Log(1.001+float64(slices.Max(model.Cells.Words))/m.Beta)))
 	m.spreading = sync.OnceValues(m.newSpreading)
 	m.loadZ()
 	return m, nil
@@ -100,18 +102,20 @@ func (m *Method) loadZ() {
 		vocabulary++
 	}
 	m.candidate = make([]bool, m.shape.Slots())
-	m.z, m.zFine = make([]byte, 2*m.shape.Slots()), make([]byte, 2*m.shape.Slots())
+	m.z = make([]int32, m.shape.Slots())
 	m.leastZ = slices.Repeat([]byte{math.MaxUint8}, m.shape.Tiles)
 	for slot, words := range m.model.Cells.Words {
 		nats := kernels.Log(1 + float64(words)/(m.Beta*vocabulary))
-		fine := int(math.Round(nats * m.unitsPerNat * (1 << fineShift)))
-		binary.LittleEndian.PutUint16(m.z[2*slot:], uint16(fine>>fineShift))
-		m.zFine[2*slot] = byte(fine % (1 << fineShift))
+		m.z[slot] = int32(math.Round(nats * m.unitsPerNat * (1 << fineShift)))
 		if m.candidate[slot] = m.model.Cells.Candidates.Contains(m.model.Cells.Number[slot]); m.candidate[slot] {
 			tile := slot / m.shape.TileCells
-			m.leastZ[tile] = min(m.leastZ[tile], byte(fine>>fineShift>>summaryShift))
+			m.leastZ[tile] = min(m.leastZ[tile], byte(m.z[slot]>>fineShift>>summaryShift))
 		}
 	}
 }
 
-func wide(values []byte, i int) int32 { return int32(binary.LittleEndian.Uint16(values[2*i:])) }
+// valueAt is the i-th value of a block.
+func valueAt(block []byte, i int) int64 { return int64(binary.LittleEndian.Uint16(block[2*i:]) ^ bias) }
+
+// timesZ is n·Z.
+func timesZ(n int, z int32) int64 { return int64(n) * int64(z) >> fineShift }

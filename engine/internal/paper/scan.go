@@ -12,8 +12,7 @@ import (
 func (s *Scorer) scan(q *query.Query) ([]int64, error) {
 	scores, length := make([]int64, s.shape.Slots()), s.length(q)
 	for slot := range scores {
-		scores[slot] = int64(s.priorUnits(s.model.Cells.Documents[slot])) -
-			int64(length)*int64(wide(s.z, slot)) - int64(fineWeight(length))*int64(wide(s.zFine, slot))
+		scores[slot] = int64(s.priorUnits(s.model.Cells.Documents[slot])) - timesZ(length, s.z[slot])
 	}
 	for _, term := range q.Terms {
 		row, err := s.reader.Row(term.Row)
@@ -24,7 +23,7 @@ func (s *Scorer) scan(q *query.Query) ([]int64, error) {
 			finder := s.shape.Finder(tile)
 			if start, ok := finder.Find(row); ok {
 				for i := range s.shape.TileCells {
-					scores[tile*s.shape.TileCells+i] += int64(term.Count) * int64(wide(row[start:], i))
+					scores[tile*s.shape.TileCells+i] += int64(term.Count) * valueAt(row[start:], i)
 				}
 			}
 		}
@@ -98,9 +97,9 @@ func (s *Scorer) Evidence(q *query.Query, slot int) ([]float64, error) {
 		if err != nil {
 			return nil, err
 		}
-		units := -wide(s.z, slot)
+		units := -timesZ(1, s.z[slot])
 		if start, ok := finder.Find(row); ok {
-			units += wide(row[start:], slot%s.shape.TileCells)
+			units += valueAt(row[start:], slot%s.shape.TileCells)
 		}
 		evidence[i] = float64(term.Count) * float64(units) / s.unitsPerNat
 	}

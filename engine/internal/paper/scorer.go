@@ -16,7 +16,7 @@ const (
 	// excluded is the prior of a cell that cannot be an answer.
 	excluded = -1 << 30
 	// mostWords is the longest document whose 32-bit sums stay clear of excluded.
-	mostWords = 16000
+	mostWords = 5000
 )
 
 // Classifier is a choice of Naive Bayes or Kullback-Leibler, and of the cells that may win.
@@ -67,8 +67,6 @@ func (c *Classifier) length(q *query.Query) int {
 	return q.Words
 }
 
-func fineWeight(length int) int { return (length + 1<<fineShift/2) >> fineShift }
-
 // Scorer finds the best cell exactly, reading only the tiles whose bound could win.
 type Scorer struct {
 	*Classifier
@@ -84,7 +82,8 @@ type flight struct {
 	pruned bool // or else answered already
 	sum    kernels.Rows
 	bounds []int32
-	tile   int // the one whose blocks are in sum
+	tile   int   // the one whose blocks are in sum
+	bias   int32 // what their sum lacks
 }
 
 type weightedRow struct {
@@ -150,7 +149,7 @@ func (s *Scorer) fetch(f *flight, q *query.Query, answer *query.Answer) (err err
 		answer.Slot, err = s.scanForBest(q)
 		return err
 	}
-	f.sum.Prefetch()
+	f.sum.PrefetchBytes(s.shape.HeadBytes())
 	f.sum.Add(s.leastZ, -int32(f.length))
 	return nil
 }
@@ -159,15 +158,15 @@ func (s *Scorer) fetch(f *flight, q *query.Query, answer *query.Answer) (err err
 func (s *Scorer) gather(f *flight, tile int) {
 	f.tile, f.bounds[tile] = tile, math.MinInt32
 	f.sum.Reset(s.shape.TileCells, 2)
-	f.sum.Add(s.z[tile*s.shape.BlockBytes():], -int32(f.length))
-	f.sum.Add(s.zFine[tile*s.shape.BlockBytes():], -int32(fineWeight(f.length)))
-	finder := s.shape.Finder(tile)
+	finder, present := s.shape.Finder(tile), int32(0)
 	for i := range f.terms {
 		term := &f.terms[i]
 		if start, ok := finder.Find(term.data); ok {
 			f.sum.Add(term.data[start:], term.count)
+			present += term.count
 		}
 	}
+	f.bias = present * bias
 }
 
 // search opens tiles in the order of their bounds, until none is left that could win.
@@ -176,7 +175,11 @@ func (s *Scorer) search(f *flight) int {
 	for {
 		Opened++
 		first := f.tile * s.shape.TileCells
-		f.sum.Sum(s.scores, s.prior[first:])
+		prior, z := s.prior[first:][:len(s.scores)], s.z[first:][:len(s.scores)]
+		for i := range s.scores {
+			s.scores[i] = prior[i] + f.bias - int32(timesZ(f.length, z[i]))
+		}
+		f.sum.Sum(s.scores, s.scores)
 		if at, score := kernels.ArgMax(s.scores); beats(&s.model.Cells, first+at, int64(score), best, int64(bestScore)) {
 			best, bestScore = first+at, score
 		}
