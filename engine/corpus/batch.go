@@ -51,6 +51,7 @@ type evidence struct {
 }
 
 func (b *batch) reset(p *plan, s *source) {
+	clear(b.docs)
 	*b = batch{
 		plan: p, source: s, out: b.out,
 		input: reusable(b.input), arena: reusable(b.arena), rejects: reusable(b.rejects),
@@ -82,7 +83,7 @@ func (b *batch) add(values [][]byte, start, end int) *Document {
 	p, v := b.plan, (*[roleCount][]byte)(values)
 	text := v[roleText]
 	retweet := isSet(v[roleRetweet]) || len(text) > 4 && string(text[:4]) == "RT @"
-	if len(v[roleOriginal]) > 0 && !geotag.Missing(v[roleOriginal]) {
+	if len(v[roleOriginal]) > 0 {
 		text, retweet = v[roleOriginal], true
 	}
 	if retweet && p.SkipRetweets {
@@ -114,7 +115,8 @@ func (b *batch) add(values [][]byte, start, end int) *Document {
 
 func (b *batch) newDocument() *Document {
 	b.count++
-	b.docs, b.numbers = append(b.docs, Document{}), append(b.numbers, int32(b.count))
+	b.numbers = append(b.numbers, int32(b.count))
+	b.docs = slices.Grow(b.docs, 1)[:len(b.docs)+1] // reset has cleared it
 	return &b.docs[len(b.docs)-1]
 }
 
@@ -131,7 +133,7 @@ func (b *batch) readGeotag(doc *Document, v *[roleCount][]byte, start, end int) 
 		if errors.Is(err, geotag.ErrSwapped) {
 			b.evidence.swapped++
 		}
-		b.count--
+		b.count, *doc = b.count-1, Document{}
 		b.docs, b.numbers = b.docs[:len(b.docs)-1], b.numbers[:len(b.numbers)-1]
 		b.reject(start, end, err)
 		return false

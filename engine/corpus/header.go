@@ -70,11 +70,12 @@ func findHeader(p *plan, sample []byte, ext string) (best header, found bool) {
 
 func readHeader(p *plan, sample []byte, start int, delimiter byte) header {
 	h := header{dialect: delimited.Dialect{Delimiter: delimiter}}
-	var row delimited.Row
+	var row delimited.Splitter
 	var size int
 	h.line, size = frame.Line(sample[start:])
 	h.end = start + size
-	_, _ = h.dialect.Split(h.line, &row) // a faulty line is simply a poor header
+	row.Reset(h.dialect, h.line)
+	_, _ = row.Split(0) // a faulty line is simply a poor header
 	for _, cell := range row.Cells {
 		h.names = append(h.names, strings.TrimSpace(string(cell)))
 	}
@@ -87,9 +88,9 @@ func readHeader(p *plan, sample []byte, start int, delimiter byte) header {
 			h.hasText = h.hasText || role(r) == roleText
 		}
 	}
-	for rest := sample[h.end:]; len(rest) > 0 && h.rows < rowsToCompare; rest = rest[size:] {
-		size, _ = h.dialect.Split(rest, &row)
-		if !isBlank(row.Cells) {
+	row.Reset(h.dialect, sample)
+	for at := h.end; at < len(sample) && h.rows < rowsToCompare; {
+		if at, _ = row.Split(at); !isBlank(row.Cells) {
 			h.rows++
 			if len(row.Cells) >= named(h.names) && isBlank(row.Cells[min(len(row.Cells), len(h.names)):]) {
 				h.alike++
@@ -154,16 +155,16 @@ func (h *header) numberColumns() {
 
 // hasBareQuotes reports whether most quotes in rows break the rules of quoting.
 func hasBareQuotes(dialect delimited.Dialect, rows []byte) bool {
-	var row delimited.Row
-	for len(rows) > 0 {
-		size, _ := dialect.Split(rows, &row)
-		rows = rows[size:]
+	var row delimited.Splitter
+	row.Reset(dialect, rows)
+	for at := 0; at < len(rows); {
+		at, _ = row.Split(at)
 	}
 	return row.Stray > row.Quoted
 }
 
 func isBlank(cells [][]byte) bool {
-	for _, cell := range slices.Backward(cells) {
+	for _, cell := range cells {
 		if len(cell) > 0 && (cell[0] > ' ' || len(bytes.TrimSpace(cell)) > 0) {
 			return false
 		}

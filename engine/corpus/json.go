@@ -64,19 +64,20 @@ func (format jsonRecords) parse(w *worker, b *batch) {
 // readRecord reads a post, a notice, or the posts that the record wraps.
 func (j *jsonParser) readRecord() {
 	j.includes.reset()
-	if j.first(j.record, roleText).Found() && !j.batch.plan.fields[roleText].named || !j.readWrapped() {
+	text := j.first(j.record, roleText)
+	if text.Found() && !j.batch.plan.fields[roleText].named || !j.readWrapped(text) {
 		j.readPost(j.record)
 	}
 }
 
-func (j *jsonParser) readWrapped() bool {
+func (j *jsonParser) readWrapped(text jsonscan.Span) bool {
 	s := &j.scanner
 	// A text field that the user has named is taken as it is, unless its path leads through the wrapper.
-	named := j.first(j.record, roleText).Found()
+	named := text.Found()
 	for _, slot := range j.wrappers {
 		span := j.record[slot]
 		switch kind := s.Kind(span); {
-		case kind == '{' && (!named || j.contains(span, j.first(j.record, roleText))):
+		case kind == '{' && (!named || span.Start <= text.Start && text.End <= span.End):
 			j.readInner(int(span.Start))
 			return true
 		case kind == '[' && !named:
@@ -89,10 +90,6 @@ func (j *jsonParser) readWrapped() bool {
 		}
 	}
 	return false
-}
-
-func (*jsonParser) contains(outer, inner jsonscan.Span) bool {
-	return outer.Start <= inner.Start && inner.End <= outer.End
 }
 
 func (j *jsonParser) readInner(start int) int {
@@ -124,8 +121,10 @@ func (j *jsonParser) readPost(post []jsonscan.Span) {
 		}
 		return
 	}
-	for r := range j.values {
-		j.values[r] = j.value(post, role(r))
+	for r := len(j.values) - 1; r >= 0; r-- { // backwards, for a retweet's own text need not be unescaped
+		if j.values[r] = nil; role(r) != roleText || len(j.values[roleOriginal]) == 0 || post[j.verb].Found() {
+			j.values[r] = j.value(post, role(r))
+		}
 		if !b.seen[r] && (role(r) != roleUser || !b.plan.NeedUser) {
 			b.seen[r] = j.mentions(post, role(r))
 		}

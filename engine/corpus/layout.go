@@ -117,6 +117,9 @@ func (l *layout) add(w *worker, b *batch, cells [][]byte, start, end int) {
 		}
 	}
 	values[roleID], values[roleUser], values[roleLang] = trim(values[roleID]), trim(values[roleUser]), trim(values[roleLang])
+	if len(values[roleOriginal]) > 0 && geotag.Missing(values[roleOriginal]) {
+		values[roleOriginal] = nil
+	}
 	if l.twarc {
 		values[roleText], values[roleLocation] = b.unescapeTwarc(values[roleText]), b.unescapeTwarc(values[roleLocation])
 	}

@@ -111,7 +111,7 @@ type worker struct {
 	work   func(context.Context, *batch) error
 	input  []byte // for formats whose documents do not point into their chunk
 	values [][]byte
-	row    delimited.Row
+	row    delimited.Splitter
 	json   *jsonParser
 }
 

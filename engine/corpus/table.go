@@ -23,16 +23,18 @@ func newTable(l *layout, h header) *table {
 func (t *table) parse(w *worker, b *batch) {
 	t.begin(w, b)
 	data, row, check := b.chunk.Data, &w.row, b.utf8Check()
+	row.Reset(t.dialect, data)
 	for start, end := 0, 0; start < len(data); start = end {
+		var err error
 		row.Unescaped = b.arena
-		size, err := t.dialect.Split(data[start:], row)
-		b.arena, end = row.Unescaped, start+size
+		end, err = row.Split(start)
+		b.arena = row.Unescaped
 		switch cells := row.Cells; {
 		case err != nil:
 			b.reject(start, end, err)
 		case isBlank(cells):
 			b.summary.Skipped.Blank++
-		case size <= len(t.header)+len(unpack.BOM+"\r\n") && t.repeatsHeader(data[start:end]):
+		case end-start <= len(t.header)+len(unpack.BOM+"\r\n") && t.repeatsHeader(data[start:end]):
 			b.summary.Skipped.Headers++
 		case len(cells) < t.named:
 			b.reject(start, end, fmt.Errorf("the row has only %d of %d cells; it is cut off, or has a line break outside quotes", len(cells), t.named))

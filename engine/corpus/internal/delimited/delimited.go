@@ -8,12 +8,13 @@ import (
 	"slices"
 
 	"geokde/engine/corpus/internal/frame"
+	"geokde/engine/corpus/internal/marks"
 )
 
 // MaxSpan is the size of the longest row that has line breaks inside quotes.
 const MaxSpan = 4 << 20
 
-// maxCells bounds the cells that a row is split into; the last holds the rest.
+// maxCells bounds the cells that a row is split into.
 const maxCells = 1 << 16
 
 // ErrOpenQuote is the fault of a row whose quote is not closed within MaxSpan.
@@ -43,29 +44,51 @@ const (
 	unfinished
 )
 
-// Split reads the first row of data and returns its size. A row that cannot be read takes up one line.
-func (d *Dialect) Split(data []byte, row *Row) (size int, err error) {
-	line, size := frame.Line(data)
-	if d.Bare || bytes.IndexByte(line, '"') < 0 {
-		d.splitBare(line, row)
-		return size, nil
-	}
-	if quotedSize, result := d.splitQuoted(data, size, row); result == whole {
-		return quotedSize, nil
-	}
-	return size, d.splitLoosely(line, row)
+// Splitter reads the rows of one buffer.
+type Splitter struct {
+	Row
+	dialect Dialect
+	data    []byte
+	marks   marks.Set
 }
 
-func (d *Dialect) splitBare(line []byte, row *Row) {
-	cells := row.Cells[:0]
-	for d.Columns != 1 && len(cells) < maxCells {
-		end := bytes.IndexByte(line, d.Delimiter)
-		if end < 0 {
+// Reset turns s to data.
+func (s *Splitter) Reset(d Dialect, data []byte) {
+	delimiter, quote := d.Delimiter, byte('"')
+	if d.Columns == 1 {
+		delimiter = '\n'
+	}
+	if d.Bare {
+		quote = '\n'
+	}
+	s.dialect, s.data, s.marks = d, data, marks.Bytes(s.marks, data, '\n', delimiter, quote)
+}
+
+// Split reads the row at start and returns where it ends. A row that cannot be read takes up one line.
+func (s *Splitter) Split(start int) (end int, err error) {
+	data, cells := s.data, s.Cells[:0]
+	for at := start; ; at = end + 1 {
+		if end = s.marks.Next(at); end == len(data) || data[end] == '\n' {
+			last := end
+			for last > at && data[last-1] == '\r' {
+				last--
+			}
+			s.Cells = append(cells, data[at:last:last])
+			return min(end+1, len(data)), nil
+		}
+		if data[end] == '"' || len(cells) == maxCells {
 			break
 		}
-		cells, line = append(cells, line[:end:end]), line[end+1:]
+		cells = append(cells, data[at:end:end])
 	}
-	row.Cells = append(cells, slices.Clip(line))
+	s.Cells = cells
+	line, size := frame.Line(data[start:])
+	if !s.dialect.Bare {
+		if quotedSize, result := s.dialect.splitQuoted(data[start:], size, &s.Row); result == whole {
+			return start + quotedSize, nil
+		}
+	}
+	return start + size, s.dialect.splitLoosely(line, &s.Row)
 }
 
 // splitQuoted follows RFC 4180, but allows quotes inside a cell that does not start with one.
@@ -93,7 +116,7 @@ func (d *Dialect) splitQuoted(data []byte, firstLine int, row *Row) (size int, r
 			}
 			row.addQuoted(data[open+1 : end])
 		} else {
-			at += row.addBare(data[at:lineEnd], d.Delimiter)
+			at += d.addBare(data[at:lineEnd], row)
 		}
 		spans := lineEnd > firstLine
 		if spans && d.Columns > 0 && len(row.Cells) > d.Columns && len(row.Cells[len(row.Cells)-1]) > 0 {
@@ -128,16 +151,13 @@ func (d *Dialect) mayHoldLineBreaks(text []byte, row *Row) bool {
 	return full < 2
 }
 
-// splitLoosely splits one line whose quoting is faulty. Cells that are properly quoted still count as such.
+// splitLoosely splits one line whose quoting is faulty. Cells that are properly quoted still
+// count as such, except in TSV, where the fault shows that the line has no quoting.
 func (d *Dialect) splitLoosely(line []byte, row *Row) (err error) {
 	row.Stray++
-	if d.Delimiter == '\t' {
-		d.splitBare(line, row)
-		return nil
-	}
 	row.Cells = row.Cells[:0]
 	for at := 0; at <= len(line) && len(row.Cells) < maxCells; at++ {
-		if open := d.openingQuote(line, at); open >= 0 {
+		if open := d.openingQuote(line, at); open >= 0 && d.Delimiter != '\t' {
 			end := closingQuote(line, open+1)
 			if end < 0 {
 				return ErrOpenQuote
@@ -148,11 +168,7 @@ func (d *Dialect) splitLoosely(line []byte, row *Row) (err error) {
 				continue
 			}
 		}
-		if d.Columns == 1 {
-			d.splitBare(line, row)
-			break
-		}
-		at += row.addBare(line[at:], d.Delimiter)
+		at += d.addBare(line[at:], row)
 	}
 	return nil
 }
@@ -193,13 +209,13 @@ func (d *Dialect) cellEnd(line []byte, at int) int {
 }
 
 // addBare adds the first cell of line and returns its size.
-func (r *Row) addBare(line []byte, delimiter byte) int {
-	if end := bytes.IndexByte(line, delimiter); end >= 0 {
+func (d *Dialect) addBare(line []byte, r *Row) int {
+	if end := bytes.IndexByte(line, d.Delimiter); end >= 0 && d.Columns != 1 {
 		line = line[:end]
 	} else {
 		line, _ = frame.Line(line)
 	}
-	if delimiter == '\t' && bytes.IndexByte(line, '"') >= 0 {
+	if d.Delimiter == '\t' && bytes.IndexByte(line, '"') >= 0 {
 		r.Stray++
 	}
 	r.Cells = append(r.Cells, slices.Clip(line))

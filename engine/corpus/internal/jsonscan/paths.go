@@ -25,11 +25,16 @@ type Paths struct {
 }
 
 type node struct {
-	key      []byte
 	slot     Slot
-	children []*node
-	hashes   [4]uint64 // of the children's keys, to turn most other keys away at once
-	indexed  bool      // some child is an index into an array
+	children *[256]*spelling // by hash; nil for a leaf
+	indexed  bool            // some child is an index into an array
+}
+
+// spelling is one way to write the key of a node.
+type spelling struct {
+	key  []byte
+	node *node
+	next *spelling // with the same hash
 }
 
 func hash(key []byte) uint8 {
@@ -42,8 +47,8 @@ func hash(key []byte) uint8 {
 // Slots returns how many Spans Extract needs.
 func (p *Paths) Slots() int { return p.slots + 1 }
 
-// Add returns the slot of path. A number in it is an index into an array, and letter case
-// does not matter. The path also matches a key that has the dots in it, as flattened records do.
+// Add returns the slot of path. A number in it is an index into an array, and the case
+// of ASCII letters does not matter. The path also matches a key that has the dots in it, as flattened records do.
 func (p *Paths) Add(path string) Slot {
 	n := &p.root
 	for key := range strings.SplitSeq(path, ".") {
@@ -56,19 +61,21 @@ func (p *Paths) Add(path string) Slot {
 }
 
 func (p *Paths) child(parent *node, key string) *node {
-	if i := slices.IndexFunc(parent.children, func(n *node) bool { return strings.EqualFold(string(n.key), key) }); i >= 0 {
-		return parent.children[i]
+	if parent.children == nil {
+		parent.children = new([256]*spelling)
+	}
+	for s := parent.children[hash([]byte(key))]; s != nil; s = s.next {
+		if string(s.key) == key {
+			return s.node
+		}
 	}
 	p.slots++
-	n := &node{key: []byte(key), slot: Slot(p.slots)}
-	parent.children = append(parent.children, n)
-	for _, spelling := range [][]byte{n.key, escaped(key)} {
-		h := hash(spelling)
-		parent.hashes[h/64] |= 1 << (h % 64)
+	n := &node{slot: Slot(p.slots)}
+	for _, spelt := range slices.CompactFunc([][]byte{[]byte(key), escaped(key)}, bytes.Equal) {
+		first := &parent.children[hash(spelt)]
+		*first = &spelling{spelt, n, *first}
 	}
-	if _, err := strconv.Atoi(key); err == nil {
-		parent.indexed = true
-	}
+	parent.indexed = parent.indexed || strings.Trim(key, "0123456789") == ""
 	return n
 }
 
@@ -84,32 +91,21 @@ func escaped(key string) (out []byte) {
 	return out
 }
 
-func (n *node) mayHave(key []byte) bool {
-	h := hash(key)
-	return n.hashes[h/64]>>(h%64)&1 != 0
-}
-
-// find returns the child for key. One that is spelt differently does not displace an earlier value.
-func (n *node) find(key []byte, spans []Span) *node {
-	for _, child := range n.children {
-		if len(child.key) != len(key) || child.key[0]|0x20 != key[0]|0x20 {
+// find returns the node for key among the spellings from s on.
+// A key in other letter case does not displace an earlier value.
+func (s *spelling) find(key []byte, spans []Span) (found *node) {
+	for ; s != nil; s = s.next {
+		if len(s.key) != len(key) {
 			continue
 		}
-		if string(child.key) == string(key) || !spans[child.slot].Found() && bytes.EqualFold(child.key, key) {
-			return child
+		if string(s.key) == string(key) {
+			return s.node
+		}
+		if s.key[0]|0x20 == key[0]|0x20 && !spans[s.node.slot].Found() && bytes.EqualFold(s.key, key) {
+			found = s.node
 		}
 	}
-	if bytes.IndexByte(key, '\\') >= 0 {
-		var buffer [64]byte
-		if key = AppendUnescaped(buffer[:0], key); bytes.IndexByte(key, '\\') < 0 {
-			for _, child := range n.children {
-				if bytes.EqualFold(child.key, key) {
-					return child
-				}
-			}
-		}
-	}
-	return nil
+	return found
 }
 
 // Extract checks the value at i, and notes in spans where the values at paths are.
@@ -120,7 +116,7 @@ func (s *Scanner) Extract(i int, paths *Paths, spans []Span) int {
 
 func (s *Scanner) extract(i int, n *node, spans []Span, depth int) (end int) {
 	switch c := at(s.data, i); {
-	case c == '{' && len(n.children) > 0:
+	case c == '{' && n.children != nil:
 		end = s.extractMembers(i, n, spans, depth+1)
 	case c == '[' && n.indexed:
 		end = s.extractElements(i, n, spans, depth+1)
@@ -143,12 +139,12 @@ func (s *Scanner) extractMembers(i int, n *node, spans []Span, depth int) int {
 			return ^i
 		}
 		start := i + 1
-		if i = nextStop(stops, start); at(data, i) != '"' {
+		if i = stops.Next(start); at(data, i) != '"' {
 			return ^i
 		}
 		var child *node
-		if key := data[start:i]; n.mayHave(key) && len(key) > 0 {
-			child = n.find(key, spans)
+		if candidates := n.children[hash(data[start:i])]; candidates != nil {
+			child = candidates.find(data[start:i], spans)
 		}
 		if i = skipSpace(data, i+1); at(data, i) != ':' {
 			return ^i
@@ -157,7 +153,7 @@ func (s *Scanner) extractMembers(i int, n *node, spans []Span, depth int) int {
 		case child != nil:
 			i = s.extract(i, child, spans, depth)
 		case at(data, i) == '"':
-			if i = nextStop(stops, i+1); at(data, i) != '"' {
+			if i = stops.Next(i + 1); at(data, i) != '"' {
 				return ^i
 			}
 			i++
@@ -184,7 +180,8 @@ func (s *Scanner) extractElements(i int, n *node, spans []Span, depth int) int {
 	index := int64(0)
 	return s.Elements(i, func(i int) int {
 		var buffer [20]byte
-		child := n.find(strconv.AppendInt(buffer[:0], index, 10), spans)
+		key := strconv.AppendInt(buffer[:0], index, 10)
+		child := n.children[hash(key)].find(key, spans)
 		if index++; child == nil {
 			return s.skip(i, depth)
 		}

@@ -1,9 +1,5 @@
 // Package jsonscan picks values out of JSON in one pass, and checks all of its syntax on the way.
 //
-// A first sweep marks every byte that a string cannot run past. The parser then crosses
-// each string in one step. The marks do not depend on where strings start, so they stay
-// right after a broken record.
-//
 // Functions that parse return the position after the value. For bad syntax they
 // return the complement of the position of the fault, which is negative.
 package jsonscan
@@ -11,6 +7,8 @@ package jsonscan
 import (
 	"encoding/binary"
 	"math/bits"
+
+	"geokde/engine/corpus/internal/marks"
 )
 
 // MaxDepth is how deeply objects and arrays may nest.
@@ -19,13 +17,13 @@ const MaxDepth = 512
 // Scanner parses values within one buffer. The zero value is ready for Reset.
 type Scanner struct {
 	data    []byte
-	stops   []byte
+	stops   marks.Set // where strings end or go wrong
 	closers [MaxDepth]byte
 }
 
 // Reset turns s to data.
 func (s *Scanner) Reset(data []byte) {
-	s.data, s.stops = data, markStops(s.stops, data)
+	s.data, s.stops = data, marks.JSON(s.stops, data)
 }
 
 // at returns 0, which is valid nowhere, past the end of data.
@@ -36,22 +34,13 @@ func at(data []byte, i int) byte {
 	return 0
 }
 
-func isSpace(c byte) bool { return c <= ' ' && (c == ' ' || c == '\n' || c == '\r' || c == '\t') }
+func isSpace(c byte) bool { return c <= ' ' && uint64(1<<' '|1<<'\n'|1<<'\r'|1<<'\t')>>(c&63)&1 != 0 }
 
 func skipSpace(data []byte, i int) int {
 	for uint(i) < uint(len(data)) && isSpace(data[i]) {
 		i++
 	}
 	return i
-}
-
-// nextStop returns the first marked position at or after i.
-func nextStop(stops []byte, i int) int {
-	for ; ; i += 56 {
-		if word := binary.LittleEndian.Uint64(stops[i>>3:i>>3+8]) >> (i & 7); word != 0 {
-			return i + bits.TrailingZeros64(word)
-		}
-	}
 }
 
 // Skip checks the value at i.
@@ -66,7 +55,7 @@ value:
 	c = at(data, i)
 	switch {
 	case c == '"':
-		if i = nextStop(stops, i+1); at(data, i) != '"' {
+		if i = stops.Next(i + 1); at(data, i) != '"' {
 			return ^i
 		}
 		i++
@@ -120,7 +109,7 @@ key:
 			return ^i
 		}
 	}
-	if i = nextStop(stops, i+1); at(data, i) != '"' {
+	if i = stops.Next(i + 1); at(data, i) != '"' {
 		return ^i
 	}
 	if i++; at(data, i) != ':' {
@@ -167,7 +156,14 @@ func skipDigits(data []byte, i int) int {
 	if at(data, i)-'0' > 9 {
 		return ^i
 	}
-	for i++; at(data, i)-'0' <= 9; {
+	for ; i+8 <= len(data); i += 8 { // ids are long
+		const zeros, pastNine, highs = 0x3030303030303030, 0x7676767676767676, 0x8080808080808080
+		w := binary.LittleEndian.Uint64(data[i:]) ^ zeros
+		if others := (w | (w + pastNine)) & highs; others != 0 {
+			return i + bits.TrailingZeros64(others)/8
+		}
+	}
+	for at(data, i)-'0' <= 9 {
 		i++
 	}
 	return i

@@ -4,48 +4,43 @@ import (
 	"bytes"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"geokde/engine/corpus/internal/marks"
 )
 
 // AppendUnescaped appends the text that stands between a string's quotes.
 // Half a surrogate pair becomes U+FFFD, and a bad escape stays as it is.
 func AppendUnescaped(out, text []byte) []byte {
 	for len(text) > 0 {
-		if text[0] != '\\' {
+		// Most scripts come as long runs of escapes, which this takes first.
+		r, size := marks.CodeUnit(text), 6
+		switch {
+		case r >= 0x800 && !utf16.IsSurrogate(r):
+			out, text = append(out, 0xe0|byte(r>>12), 0x80|byte(r>>6)&0x3f, 0x80|byte(r)&0x3f), text[6:]
+			continue
+		case r >= 0x800:
+			if pair := utf16.DecodeRune(r, marks.CodeUnit(text[6:])); pair != utf8.RuneError {
+				r, size = pair, 12
+			}
+		case r >= 0:
+		case text[0] != '\\':
 			plain := bytes.IndexByte(text, '\\')
 			if plain < 0 {
 				return append(out, text...)
 			}
 			out, text = append(out, text[:plain]...), text[plain:]
-		}
-		r, size := rune(at(text, 1)), 2
-		switch r {
-		case '"', '\\', '/':
-		case 'b':
-			r = '\b'
-		case 'f':
-			r = '\f'
-		case 'n':
-			r = '\n'
-		case 'r':
-			r = '\r'
-		case 't':
-			r = '\t'
-		case 'u':
-			r, size = hex4(text, 2), 6
+			continue
 		default:
-			r = -1
-		}
-		if r < 0 {
-			r, size = '\\', 1
-		} else if utf16.IsSurrogate(r) && at(text, 6) == '\\' && at(text, 7) == 'u' {
-			if pair := utf16.DecodeRune(r, hex4(text, 8)); pair != utf8.RuneError {
-				r, size = pair, 12
+			if r, size = rune(shortEscapes[at(text, 1)]), 2; r == 0 {
+				r, size = '\\', 1
 			}
 		}
 		out, text = utf8.AppendRune(out, r), text[size:]
 	}
 	return out
 }
+
+var shortEscapes = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
 
 // AppendOnOneLine appends a valid value without its line breaks and indentation.
 func AppendOnOneLine(out, value []byte) []byte {
