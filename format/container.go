@@ -194,7 +194,8 @@ func (w *containerWriter) flush() {
 	w.written, w.pending = w.position(), w.pending[:0]
 }
 
-func (w *containerWriter) finish() error {
+// finish writes all that follows the sections, and returns the size of the file.
+func (w *containerWriter) finish() (int64, error) {
 	w.flush()
 	tail := w.checksums
 	for _, s := range w.sections {
@@ -206,5 +207,5 @@ func (w *containerWriter) finish() error {
 	if w.err == nil {
 		_, w.err = w.write(tail)
 	}
-	return w.err
+	return int64(w.written) + int64(len(tail)), w.err
 }

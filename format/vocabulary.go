@@ -15,7 +15,7 @@ import (
 
 // The vocabulary is a hash table with linear probing. A slot has 12 bytes of
 // key and 4 of row and length. A short key lies in the slot, so that finding it
-// costs one cache miss; a long one leaves its hash there, and an offset into the keys.
+// costs one cache miss; a long one leaves its first byte and its hash there, and an offset into the keys.
 const (
 	slotBytes  = 16
 	shortBytes = 12
@@ -54,7 +54,7 @@ var keyMasks = func() (masks [shortBytes + 1]probe) {
 func hashKey(padded []byte, n uint32) (probe, uint64) {
 	if n > shortBytes {
 		hash := xxhash.Sum64(padded[:n])
-		return probe{hash, longLength << 60}, hash
+		return probe{hash<<8 | uint64(padded[0]), longLength << 60}, hash
 	}
 	p := probe{little.Uint64(padded[:8]) & keyMasks[n].low, little.Uint64(padded[8:16])&keyMasks[n].high | uint64(n)<<60}
 	var fixed [16]byte
@@ -152,6 +152,9 @@ func (m *Model) slotKey(slot []byte) ([]byte, error) {
 func (m *Model) RowOf(id uint32) uint32 {
 	return little.Uint32(m.body[m.slots.Offset+uint64(id)*slotBytes+shortBytes:]) & rowMask
 }
+
+// FirstByte is how the key of a word that Lookup has found begins.
+func (m *Model) FirstByte(id uint32) byte { return m.body[m.slots.Offset+uint64(id)*slotBytes] }
 
 // EachWord visits the vocabulary in table order. A key is valid during its visit.
 func (m *Model) EachWord(visit func(key []byte, word Word) error) error {

@@ -49,15 +49,16 @@ func (d *Draft) Model() (*Model, error) {
 		w.begin(p.name)
 		w.add(p.data)
 	}
-	if err := w.finish(); err != nil {
+	if _, err := w.finish(); err != nil {
 		return nil, err
 	}
 	return Parse(file.Bytes())
 }
 
 // Write copies the model without its stored rows. If rows is not nil, it is
-// called once to add every row in order. Call Write within Use.
-func (m *Model) Write(out io.Writer, rows func(add func(row []byte) error) error) error {
+// called once to add every row in order. Write returns the new file's
+// contents and size. Call it within Use.
+func (m *Model) Write(out io.Writer, rows func(add func(row []byte) error) error) ([]Section, int64, error) {
 	w := containerWriter{write: out.Write}
 	for _, s := range m.sections {
 		if s.Name == rowsSection || s.Name == rowOffsetsSection {
@@ -65,7 +66,7 @@ func (m *Model) Write(out io.Writer, rows func(add func(row []byte) error) error
 		}
 		data, err := m.read(s, 0, s.Bytes)
 		if err != nil {
-			return err
+			return nil, 0, err
 		}
 		w.begin(s.Name)
 		w.add(data)
@@ -79,10 +80,11 @@ func (m *Model) Write(out io.Writer, rows func(add func(row []byte) error) error
 			return w.err
 		})
 		if err != nil {
-			return err
+			return nil, 0, err
 		}
 		w.begin(rowOffsetsSection)
 		w.add(bytesOf(offsets))
 	}
-	return w.finish()
+	size, err := w.finish()
+	return w.sections, size, err
 }

@@ -54,10 +54,11 @@ func (r *Rule) bend(traits *[outlookTraits]float64) {
 // Outcome is how a held-out query fared.
 type Outcome struct {
 	*Case
-	ErrorKm, Confidence, RadiusKm float64
+	Estimate geo.Estimate
 
-	kind   int
-	traits [outlookTraits]float64
+	errorKm float64
+	kind    int
+	traits  [outlookTraits]float64
 }
 
 // Calibrate scores the folds as locating would, sets p.Calibration from the errors, and returns them.
@@ -90,7 +91,7 @@ func Calibrate(ctx context.Context, p *Parameters, folds []Fold) ([]Outcome, err
 	}
 	for i := range outcomes {
 		o := &outcomes[i]
-		o.Confidence, o.RadiusKm = p.Calibration[o.kind].rate(&o.traits, p.NearKm)
+		o.Estimate.Confidence, o.Estimate.RadiusKm = p.Calibration[o.kind].rate(&o.traits, p.NearKm)
 	}
 	return outcomes, nil
 }
@@ -107,9 +108,10 @@ func scoreFold(p *Parameters, fold Fold) (outcomes []Outcome, err error) {
 		queries[i] = fold.Cases[i].Query
 	}
 	err = m.NewRegion(cells.Candidates).NewScorer(source, 0).each(queries, func(i int, _ *flight, o *outlook) {
-		answer := geo.Point{Lat: float64(cells.Lat[o.slot]), Lon: float64(cells.Lon[o.slot])}
+		answer := query.Centroid(cells, o.slot)
 		// Whole metres hide the last bits, in which the CPUs' own trigonometry differs.
-		outcome := Outcome{Case: &fold.Cases[i], ErrorKm: math.Round(1000*geo.Km(answer, fold.Cases[i].Truth)) / 1000, kind: o.kind()}
+		outcome := Outcome{Case: &fold.Cases[i], errorKm: math.Round(1000*geo.Km(answer, fold.Cases[i].Truth)) / 1000, kind: o.kind()}
+		outcome.Estimate.Point, outcome.Estimate.Words, outcome.Estimate.Rated = answer, outcome.Words, outcome.Words > 0
 		o.traits(&outcome.traits)
 		outcomes = append(outcomes, outcome)
 	})
@@ -121,8 +123,8 @@ func refit(rule Rule, outcomes []Outcome, nearKm float64) Rule {
 	for i := range outcomes {
 		o := &outcomes[i]
 		rule.bend(&o.traits)
-		x[i], logKm[i] = o.traits[:], kernels.Log(max(o.ErrorKm, 0.1))
-		if o.ErrorKm <= nearKm {
+		x[i], logKm[i] = o.traits[:], kernels.Log(max(o.errorKm, 0.1))
+		if o.errorKm <= nearKm {
 			near[i] = 1
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"geokde/engine/geo"
+	"geokde/engine/internal/query"
 	"geokde/format"
 )
 
@@ -68,7 +69,7 @@ func New(model *format.Model, p *Parameters) *Method {
 	m.positions = make([]geo.Vector, len(slots))
 	for slot, number := range cells.Number {
 		if cells.Candidates.Contains(number) {
-			m.positions[slot] = geo.Point{Lat: float64(cells.Lat[slot]), Lon: float64(cells.Lon[slot])}.Vector()
+			m.positions[slot] = query.Centroid(cells, slot).Vector()
 			slots[slot] = unit{
 				live: true, position: m.positions[slot], documents: float64(cells.Documents[slot]),
 				density: [densities]float64{float64(cells.Words[slot]), float64(cells.Profiles[slot])},

@@ -11,6 +11,7 @@ import (
 
 	"geokde/engine/geo"
 	"geokde/engine/internal/adaptive"
+	"geokde/engine/internal/metrics"
 	"geokde/engine/internal/paper"
 	"geokde/engine/internal/query"
 	"geokde/engine/internal/rows"
@@ -46,14 +47,11 @@ type Locator struct {
 	spots     []atomic.Pointer[geo.Spot] // per slot, named at first use
 }
 
-// usualNearKm is 100 miles, the literature's measure of a hit.
-const usualNearKm = 161
-
 // New prepares a model.
 func New(model *format.Model, o Options) (*Locator, error) {
 	o.OnDemand = o.OnDemand || !model.Precomputed() || o.Variant != paper.Variant{}
 	l := &Locator{
-		Options: o, Model: model, Grid: geo.Grid{Rows: model.Settings.GridRows}, NearKm: usualNearKm,
+		Options: o, Model: model, Grid: geo.Grid{Rows: model.Settings.GridRows}, NearKm: metrics.HitKm,
 		spots: make([]atomic.Pointer[geo.Spot], model.Settings.Shape.Slots()),
 	}
 	if _, err := l.newTokenizer(); err != nil {
@@ -142,7 +140,7 @@ func (l *Locator) Point(slot int) geo.Point {
 	if l.Midpoint {
 		return l.Grid.Midpoint(cells.Number[slot])
 	}
-	return geo.Point{Lat: float64(cells.Lat[slot]), Lon: float64(cells.Lon[slot])}
+	return query.Centroid(cells, slot)
 }
 
 // Spot is Point with its name.

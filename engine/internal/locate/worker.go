@@ -59,17 +59,20 @@ func stride(docs []corpus.Document) int {
 
 // Locate fills one estimate per document.
 func (w *Worker) Locate(docs []corpus.Document, estimates []geo.Estimate) error {
+	return w.inStrides(docs, func(first int, queries []query.Query) error { return w.Estimate(queries, estimates[first:]) })
+}
+
+func (w *Worker) inStrides(docs []corpus.Document, take func(first int, queries []query.Query) error) error {
 	return w.Model.Use(func() error {
-		for len(docs) > 0 {
-			n := stride(docs)
-			queries, err := w.Queries(docs[:n])
+		for first := 0; first < len(docs); {
+			queries, err := w.Queries(docs[first : first+stride(docs[first:])])
 			if err == nil {
-				err = w.Estimate(queries, estimates)
+				err = take(first, queries)
 			}
 			if err != nil {
 				return err
 			}
-			docs, estimates = docs[n:], estimates[n:]
+			first += len(queries)
 		}
 		return nil
 	})
@@ -94,28 +97,29 @@ func (w *Worker) Queries(docs []corpus.Document) (_ []query.Query, err error) {
 			q.Words = len(w.terms) - first
 		}
 		if ends[token.Extra] > ends[token.Text] {
-			q.Words += w.addProfile(ends)
+			for field := token.LocationWords; field <= token.Extra; field++ {
+				w.terms, _ = w.merger.merge(w.terms, w.words[ends[field-1]:ends[field]], field)
+			}
+			q.Words = w.knownWords(w.terms[first:])
 		}
 		q.Terms, start = w.terms[first:], ends[token.Extra]
 	}
 	return w.queries, nil
 }
 
-// addProfile adds the terms of the fields other than the text, and returns how many of the location's words are known.
-func (w *Worker) addProfile(ends *[token.Fields]int32) int {
-	asText, own := 0, 0
-	for field := token.LocationWords; field <= token.Extra; field++ {
-		first := len(w.terms)
-		if w.terms, _ = w.merger.merge(w.terms, w.words[ends[field-1]:ends[field]], field); field == token.LocationWords {
-			asText = len(w.terms) - first
+// knownWords counts the words of the text and the location. The paper's method counts repeats too.
+func (w *Worker) knownWords(terms []query.Term) int {
+	var known [token.Fields]int
+	for _, term := range terms {
+		switch {
+		case !w.rated:
+			known[term.Field] += int(term.Count)
+		case term.Field != token.Location || token.IsLocationWord(w.Model.FirstByte(term.ID)):
+			known[term.Field]++
 		}
 	}
-	for k := ends[token.LocationWords]; k < ends[token.Location]; k++ {
-		if w.words[k].ID != format.Unknown && token.IsLocationWord(w.batch.Key(int(k))) {
-			own++
-		}
-	}
-	return max(asText, own)
+	// A word of the location may be known in two ways, and is still one word.
+	return known[token.Text] + max(known[token.LocationWords], known[token.Location])
 }
 
 // Key is the text of a word in the last call of Queries.

@@ -5,7 +5,13 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"geokde/engine/geo"
+	"geokde/engine/places"
 )
+
+// HitKm is 100 miles, the literature's measure of a hit.
+const HitKm = 161
 
 // Result is how one document fared.
 type Result struct {
@@ -14,6 +20,19 @@ type Result struct {
 	Known                bool // whether the model knew a word of it
 	Rated                bool
 	RightCountry         bool
+}
+
+// Measure compares an estimate, and the baseline's answer, with the truth.
+func Measure(e *geo.Estimate, truth, baseline geo.Point) Result {
+	country := e.Country
+	if country == "" {
+		country = places.Country(e.Point)
+	}
+	return Result{
+		ErrorKm: float32(geo.Km(e.Point, truth)), BaselineKm: float32(geo.Km(baseline, truth)),
+		Confidence: float32(e.Confidence), RadiusKm: float32(e.RadiusKm),
+		Known: e.Words > 0, Rated: e.Rated, RightCountry: country == places.Country(truth),
+	}
 }
 
 // Errors summarizes distances from the truth.
@@ -102,7 +121,6 @@ func uncertaintyOf(rated []Result, nearKm float64) *Uncertainty {
 func errorKm(r *Result) float32 { return r.ErrorKm }
 
 func errorsOf(results []Result, km func(*Result) float32) Errors {
-	const hitKm = 161
 	sorted, sum := make([]float32, len(results)), 0.0
 	for i := range results {
 		sorted[i] = km(&results[i])
@@ -112,7 +130,7 @@ func errorsOf(results []Result, km func(*Result) float32) Errors {
 	n := len(sorted)
 	return Errors{
 		MeanKm: sum / float64(n), MedianKm: (float64(sorted[(n-1)/2]) + float64(sorted[n/2])) / 2,
-		Within161: share(results, func(r *Result) bool { return km(r) <= hitKm }),
+		Within161: share(results, func(r *Result) bool { return km(r) <= HitKm }),
 	}
 }
 

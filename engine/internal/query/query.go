@@ -4,6 +4,7 @@ package query
 import (
 	"slices"
 
+	"geokde/engine/geo"
 	"geokde/engine/internal/token"
 	"geokde/format"
 	"geokde/kernels"
@@ -36,6 +37,11 @@ type Answer struct {
 type Candidate struct {
 	Slot        int
 	Probability float64
+}
+
+// Centroid is the point that a slot stands for.
+func Centroid(cells *format.Cells, slot int) geo.Point {
+	return geo.Point{Lat: float64(cells.Lat[slot]), Lon: float64(cells.Lon[slot])}
 }
 
 // Scorer serves one goroutine, within the model's Use.

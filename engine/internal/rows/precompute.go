@@ -2,34 +2,17 @@ package rows
 
 import (
 	"context"
-	"io"
 
-	"golang.org/x/sync/errgroup"
-
+	"geokde/engine/internal/ordered"
 	"geokde/format"
 )
 
-// Precompute writes the model with all its rows. The bytes do not depend on the number of workers.
-func Precompute(ctx context.Context, out io.Writer, model *format.Model, newMaker func() (Maker, error), workers int) error {
-	return model.Use(func() error {
-		return model.Write(out, func(add func([]byte) error) error {
-			return makeAll(ctx, model, newMaker, workers, add)
-		})
-	})
-}
-
-// makeAll deals runs of rows to the workers in rotation, and each waits for its turn to add them.
-func makeAll(ctx context.Context, model *format.Model, newMaker func() (Maker, error), workers int, add func([]byte) error) error {
-	const runSlots = 2 << 20 // bounds what a worker holds, were every row dense
-	run := max(1, runSlots/model.Settings.Shape.Slots())
-	turns := make([]chan struct{}, workers)
-	for i := range turns {
-		turns[i] = make(chan struct{}, 1)
-	}
-	turns[0] <- struct{}{}
-	group, ctx := errgroup.WithContext(ctx)
-	for worker := range workers {
-		work := func() error {
+// MakeAll makes every row, and adds them in order.
+func MakeAll(ctx context.Context, model *format.Model, newMaker func() (Maker, error), workers int, add func([]byte) error) error {
+	const jobSlots = 2 << 20 // bounds what a worker holds, were every row dense
+	perJob := max(1, jobSlots/model.Settings.Shape.Slots())
+	return ordered.Run(ctx, (model.RowCount()+perJob-1)/perJob, workers, func(turns *ordered.Turns) error {
+		return model.Use(func() error {
 			maker, err := newMaker()
 			if err != nil {
 				return err
@@ -37,32 +20,24 @@ func makeAll(ctx context.Context, model *format.Model, newMaker func() (Maker, e
 			var observations format.Observations
 			var made []byte
 			var ends []int
-			for first := worker * run; first < model.RowCount(); first += workers * run {
+			return turns.Each(func(job int) error {
 				made, ends = made[:0], append(ends[:0], 0)
-				for row := first; row < min(first+run, model.RowCount()); row++ {
+				for row := job * perJob; row < min((job+1)*perJob, model.RowCount()); row++ {
 					if err := model.ReadObservations(&observations, uint32(row)); err != nil {
 						return err
 					}
 					made = maker(made, &observations)
 					ends = append(ends, len(made))
 				}
-				select {
-				case <-turns[worker]:
-				case <-ctx.Done():
-					return ctx.Err()
+				return nil
+			}, func() (err error) {
+				for i := 1; i < len(ends) && err == nil; i++ {
+					err = add(made[ends[i-1]:ends[i]])
 				}
-				for i, end := range ends[1:] {
-					if err := add(made[ends[i]:end]); err != nil {
-						return err
-					}
-				}
-				turns[(worker+1)%workers] <- struct{}{}
-			}
-			return ctx.Err()
-		}
-		group.Go(func() error { return model.Use(work) })
-	}
-	return group.Wait()
+				return err
+			})
+		})
+	})
 }
 
 // EstimateBytes is about what all the rows would take, from a sample of them. Call it within the model's Use.

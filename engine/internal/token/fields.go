@@ -72,8 +72,8 @@ func (c Class) Field() Field {
 	}
 }
 
-// IsLocationWord is ClassOf(key) == LocationWord, at less cost.
-func IsLocationWord(key []byte) bool { return key[0] == locationWordTag }
+// IsLocationWord tells from a key's first byte whether its class is LocationWord.
+func IsLocationWord(first byte) bool { return first == locationWordTag }
 
 // Display is a key of the Posts tokenizer as a person would read it.
 func Display(key []byte) string {

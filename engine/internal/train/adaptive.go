@@ -8,6 +8,8 @@ import (
 
 	"geokde/engine/geo"
 	"geokde/engine/internal/adaptive"
+	"geokde/engine/internal/metrics"
+	"geokde/engine/internal/query"
 	"geokde/engine/internal/tiling"
 	"geokde/engine/internal/token"
 	"geokde/format"
@@ -34,7 +36,7 @@ type placed struct {
 }
 
 // Adaptive makes a model by the adaptive method, without rows, and tells how held-out authors fared. It uses the corpus up.
-func (c *Corpus) Adaptive(ctx context.Context, o AdaptiveOptions) (*format.Model, []adaptive.Outcome, error) {
+func (c *Corpus) Adaptive(ctx context.Context, o AdaptiveOptions) (*format.Model, *metrics.Report, error) {
 	if c.Shareable {
 		c.muteIdentifying()
 	}
@@ -69,7 +71,22 @@ func (c *Corpus) Adaptive(ctx context.Context, o AdaptiveOptions) (*format.Model
 		return nil, nil, err
 	}
 	model, err := c.finish(draft, &x, words, p.classOf)
-	return model, outcomes, err
+	return model, p.report(outcomes, &draft.Cells, draft.Settings.FullestCell), err
+}
+
+// report measures the held-out posts as they were read, or is nil if there are none.
+func (p *placed) report(outcomes []adaptive.Outcome, cells *format.Cells, fullest uint32) *metrics.Report {
+	var results []metrics.Result
+	baseline := query.Centroid(cells, slices.Index(cells.Number, fullest))
+	for _, o := range outcomes {
+		if o.Natural {
+			results = append(results, metrics.Measure(&o.Estimate, o.Truth, baseline))
+		}
+	}
+	if len(results) == 0 {
+		return nil
+	}
+	return new(metrics.Summarize(results, p.NearKm))
 }
 
 func (p *placed) classOf(word uint32) uint8 { return p.classes[word] }

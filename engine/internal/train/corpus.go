@@ -21,6 +21,7 @@ type Reading struct {
 	Features  []string // the names of further fields that are
 	Stopwords []string
 	Shareable bool
+	Note      string
 }
 
 // Corpus is the training documents as word numbers. No text is kept but the vocabulary.
@@ -181,6 +182,6 @@ func (c *Corpus) Posts() int { return c.posts }
 func (c *Corpus) settings(method string, grid geo.Grid, shape format.Shape) format.Settings {
 	return format.Settings{
 		Method: method, Tokenizer: c.Tokenizer, GridRows: grid.Rows, Shape: shape, Profile: c.hasProfile, Features: c.Features,
-		Provenance: format.Provenance{Documents: c.posts, Shareable: c.Shareable, Gazetteer: c.towns > 0},
+		Provenance: format.Provenance{Documents: c.posts, Shareable: c.Shareable, Gazetteer: c.towns > 0, Note: c.Note},
 	}
 }
