@@ -155,7 +155,7 @@ func newBase(l *level, shares []float64) (b base, taboo []int32) {
 }
 
 func (r *Region) newView(tile int) *view {
-	tiles, cells, first := r.shape.Tiles, r.shape.TileCells, tile*r.shape.TileCells
+	tiles, cells, first := r.shape.Tiles, len(r.cells[tile]().units), tile*r.shape.TileCells
 	v := &view{loss: make([]byte, (tiles+cells)*cells), bearing: make([][]bearing, cells)}
 	allowed := make([]float64, cells)
 	for cell, share := range r.cellShares[first:][:cells] {

@@ -1,6 +1,7 @@
 package adaptive
 
 import (
+	"slices"
 	"sync"
 
 	"geokde/engine/geo"
@@ -75,34 +76,52 @@ func newLevel(units []unit, w *Weights, whole *unit) *level {
 	return l
 }
 
-// closeness is the kernel. A bandwidth of 0 keeps a sighting in its own unit.
-func (l *level) closeness(from, to int, km float64) float64 {
-	if from == to {
-		return 1
-	}
-	const cutoff = 12 // of the exponent: truncates the stencil
-	exponent := l.units[from].position.Chord2(&l.units[to].position) / (2 * km * km)
-	if !(exponent < cutoff) || !l.units[from].live || !l.units[to].live {
+// gauss is the kernel: (1 − x/16)^16 for e^−x, which is cheap, and ends at 5.7 bandwidths.
+func gauss(chord2, km float64) float64 {
+	if !(chord2 < 32*km*km) {
 		return 0
 	}
-	return kernels.Exp(-exponent)
+	k := 1 - chord2/(32*km*km)
+	k *= k
+	k *= k
+	k *= k
+	return float64(k * k)
+}
+
+// closeness fills column with the kernel from every live unit to one. A bandwidth of 0 keeps a sighting in its own unit.
+func (l *level) closeness(column []float64, to int32, km float64) {
+	for i, from := range l.live {
+		if column[i] = 1; from != to {
+			column[i] = gauss(l.units[from].position.Chord2(&l.units[to].position), km)
+		}
+	}
 }
 
 func (l *level) width() int { return len(l.BandwidthsKm) * len(l.units) }
 
 func (l *level) newSmoother(density int) []float32 {
 	n := len(l.units)
-	smoother, column := make([]float32, n*l.width()), make([]float64, n)
-	for s, km := range l.BandwidthsKm {
-		for to := range n {
-			smoothed := l.floor[density]
-			for from := range n {
-				column[from] = l.closeness(from, to, km)
-				smoothed += float64(column[from] * l.units[from].density[density])
+	smoother, column := make([]float32, n*l.width()), make([]float64, len(l.live))
+	masses, scales := make([]float64, len(l.live)), make([]float32, l.width())
+	for i, u := range l.live {
+		masses[i] = l.units[u].density[density]
+	}
+	for _, from := range l.live {
+		for s, km := range l.BandwidthsKm {
+			// The kernel is symmetric, so one column gives both a row and that unit's smoothed density.
+			l.closeness(column, from, km)
+			scales[s*n+int(from)] = float32((l.total.density[density] + l.floor[density]) / (kernels.Dot(column, masses) + l.floor[density]))
+			row := smoother[int(from)*l.width()+s*n:]
+			for i, to := range l.live {
+				if column[i] > 1e-6 { // subnormal products are slow
+					row[to] = float32(column[i])
+				}
 			}
-			for from, closeness := range column {
-				smoother[from*l.width()+s*n+to] = float32(closeness * (l.total.density[density] + l.floor[density]) / smoothed)
-			}
+		}
+	}
+	for row := range slices.Chunk(smoother, len(scales)) {
+		for i, scale := range scales {
+			row[i] *= scale
 		}
 	}
 	return smoother
@@ -143,30 +162,21 @@ const unitTraits = 4
 
 func (l *level) describeUnits() {
 	var mean [unitTraits]float64
-	live := 0.0
-	for i := range l.units {
-		u := &l.units[i]
-		if !u.live {
-			continue
-		}
-		around := 0.0
-		for from := range l.units {
-			around += float64(l.closeness(from, i, l.BandwidthsKm[1]) * l.units[from].documents)
-		}
-		l.traits[i] = [unitTraits]float64{
-			kernels.Log(u.weight()), kernels.Log(around + 1), kernels.Log(u.density[textDensity] + l.floor[textDensity]),
-		}
-		for t := range mean {
-			mean[t] += l.traits[i][t]
-		}
-		live++
+	column, documents := make([]float64, len(l.live)), make([]float64, len(l.live))
+	for i, u := range l.live {
+		documents[i] = l.units[u].documents
 	}
-	for i := range l.traits {
-		if t := &l.traits[i]; l.units[i].live {
-			for k := range t {
-				t[k] -= mean[k] / live
-			}
-			t[3] = t[2] * t[2] / 4
+	for _, i := range l.live {
+		u := &l.units[i]
+		l.closeness(column, i, l.BandwidthsKm[1])
+		l.traits[i] = [unitTraits]float64{
+			kernels.Log(u.weight()), kernels.Log(kernels.Dot(column, documents) + 1), kernels.Log(u.density[textDensity] + l.floor[textDensity]),
 		}
+		kernels.AddScaled64(mean[:], l.traits[i][:], 1/float64(len(l.live)))
+	}
+	for _, i := range l.live {
+		t := &l.traits[i]
+		kernels.AddScaled64(t[:], mean[:], -1)
+		t[3] = t[2] * t[2] / 4
 	}
 }

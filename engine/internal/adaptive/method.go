@@ -14,6 +14,7 @@ import (
 
 	"geokde/engine/geo"
 	"geokde/engine/internal/query"
+	"geokde/engine/internal/tiling"
 	"geokde/format"
 )
 
@@ -79,6 +80,12 @@ func New(model *format.Model, p *Parameters) *Method {
 	var whole unit
 	for tile := range tiles {
 		members := slots[tile*m.shape.TileCells:][:m.shape.TileCells]
+		// Few tiles are full, and the slots after a tile's last cell need no work.
+		used := len(members)
+		for used > 0 && cells.Number[tile*m.shape.TileCells+used-1] == format.NoCell {
+			used--
+		}
+		members = members[:tiling.RoundUp(used)]
 		tiles[tile] = merge(members)
 		m.cells = append(m.cells, sync.OnceValue(func() *level { return newLevel(members, &p.Cell, &whole) }))
 	}

@@ -222,7 +222,8 @@ func (s *Scorer) chooseTiles(f *flight) {
 // open lists a tile's blocks.
 func (s *Scorer) open(o *opening, f *flight, tile int) {
 	o.tile, o.view = tile, s.views[tile]()
-	o.sum.Reset(s.shape.TileCells, 1)
+	o.posterior = o.posterior[:len(o.prior)]
+	o.sum.Reset(len(o.prior), 1)
 	o.addLength(&o.sum, &f.cell)
 	finder := s.shape.Finder(tile)
 	for i := range f.terms {
@@ -246,9 +247,10 @@ func (s *Scorer) weighCells(o *opening, f *flight) {
 }
 
 func (s *Scorer) chooseCell(f *flight) (best *opening, bestCell int) {
-	cells, bestGain := s.shape.TileCells, int32(math.MinInt32)
+	bestGain := int32(math.MinInt32)
 	for i := range f.opened {
 		o := &f.opened[i]
+		cells := len(o.prior)
 		s.weighCells(o, f)
 		s.sum.Reset(cells, 1)
 		for _, tile := range f.likely {

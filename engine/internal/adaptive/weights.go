@@ -47,12 +47,13 @@ const (
 	seen        // log of the sightings
 	seenSquared //
 	seenOnce
-	perCell   // log of sightings per cell: high for a word of few places
-	perTile   // log of cells per tile
-	surprise  // divergence of the word's tiles from those of all words
-	gazetteer // only the gazetteer has the word
-	seenHere  // for a tile's cells: log of the sightings in the tile
-	liftHere  // for a tile's cells: log of the word's lift in the tile
+	perCell    // log of sightings per cell: high for a word of few places
+	perTile    // log of cells per tile
+	surprise   // divergence of the word's tiles from those of all words
+	listedText // only the gazetteer has the word
+	listedProfile
+	seenHere // for a tile's cells: log of the sightings in the tile
+	liftHere // for a tile's cells: log of the word's lift in the tile
 	firstClass
 	wordTraits = firstClass + token.Classes
 )
@@ -83,8 +84,8 @@ func (m *Method) describe(w *word, o *format.Observations) {
 		for ; end < len(o.Sites) && o.Sites[end] < (tile+1)*tileCells; end++ {
 			count += float64(o.Counts[end])
 		}
-		for ; start < end; start++ {
-			w.cells = append(w.cells, sighting{int32(o.Sites[start] - tile*tileCells), float32(float64(o.Counts[start]) / count)})
+		for width := uint32(len(m.cells[tile]().units)); start < end; start++ {
+			w.cells = append(w.cells, sighting{int32(min(o.Sites[start]-tile*tileCells, width-1)), float32(float64(o.Counts[start]) / count)})
 		}
 		share := count / total
 		lift := kernels.Log(share * (m.tiles.total.density[w.density] + floor) / (m.tiles.units[tile].density[w.density] + floor))
@@ -98,7 +99,7 @@ func (m *Method) describe(w *word, o *format.Observations) {
 	t[perCell] = kernels.Log(total / float64(len(o.Sites)))
 	t[perTile] = kernels.Log(float64(len(o.Sites)) / float64(len(w.tiles)))
 	t[surprise]--
-	t[gazetteer] = float64(o.Class / GazetteerClass)
+	t[listedText+w.density] = float64(o.Class / GazetteerClass)
 	t[firstClass+min(int(o.Class&^GazetteerClass), token.Classes-1)] = 1
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"geokde/engine/corpus"
 	"geokde/engine/internal/adaptive"
+	"geokde/engine/internal/token"
 	"geokde/engine/places"
 )
 
@@ -32,6 +33,7 @@ func (c *Corpus) AddGazetteer() error {
 		if len(town.Admin1) == 2 && strings.IndexFunc(town.Admin1, unicode.IsDigit) < 0 {
 			add("", town.Name+", "+town.Admin1)
 		}
+		phrases := len(docs)
 		for _, name := range town.Alternates {
 			if town.Population >= int(adaptive.X("altpop", 0)) {
 				add("", name)
@@ -45,6 +47,15 @@ func (c *Corpus) AddGazetteer() error {
 		}
 		if err := c.Add(&chunk); err != nil {
 			return err
+		}
+		// Each key costs the model some 30 bytes, and the words of a name say nearly all that it does.
+		for i := range docs {
+			uses := c.usesOf(&c.docs[len(c.docs)-len(docs)+i])
+			for k, u := range uses {
+				if class := token.ClassOf(c.words.Key(u.word())); class == token.LocationWhole && i > 0 || class == token.LocationPair && i >= phrases {
+					uses[k] |= muted
+				}
+			}
 		}
 		c.towns++
 	}
