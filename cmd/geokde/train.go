@@ -1,0 +1,103 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"geokde/engine"
+)
+
+func init() { commands = append(commands, newTrainCommand) }
+
+const (
+	methodAdaptive = "adaptive"
+	methodPaper    = "paper"
+)
+
+type trainFlags struct {
+	in                engine.Input
+	options           engine.TrainOptions
+	paper             engine.PaperParameters
+	method            string
+	output, stopwords string
+}
+
+func newTrainCommand(a *app) *cobra.Command {
+	f := trainFlags{paper: engine.DefaultPaperParameters(), method: methodAdaptive}
+	cmd := &cobra.Command{
+		Use:   "train INPUT... -o MODEL",
+		Short: "Learn a model from geotagged documents",
+		Long: `Learn a model from geotagged documents. The adaptive method picks its own settings
+on held-out authors. An earlier model is replaced only once the new one is whole.`,
+		Example: `  geokde train geotagged.jsonl.gz -o my.geokde
+  geokde train dumps/ --gazetteer --shareable -o public.geokde
+  geokde train geotagged.tsv --method paper --grid 1 --sigma 1 --threshold 5 -o paper.geokde`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := f.chooseMethod(cmd); err != nil {
+				return err
+			}
+			return f.run(cmd.Context(), a, args)
+		},
+	}
+	o, flags := &f.options, cmd.Flags()
+	pathFlag(cmd, &f.output, "output", "o", "the `MODEL` file to write")
+	must(cmd.MarkFlagRequired("output"))
+	choiceFlag(cmd, &f.method, "method", "how to estimate", methodAdaptive, methodPaper)
+	flags.Var(positive(&o.Grid), "grid", "the side of a cell in `DEG` (default: adaptive picks, paper has 1)")
+	flags.Var(positive(&o.Threshold), "threshold", "leave out words seen fewer times: the paper's h (paper default 1)")
+	pathFlag(cmd, &f.stopwords, "stopwords", "", "leave out the words in `FILE`")
+	addKernelsFlag(cmd, &o.Kernels, "what to store (default precomputed, up to 2 GiB)")
+	flags.BoolVar(&o.Shareable, "shareable", false, "keep only aggregate figures, fit to publish")
+	flags.StringVar(&o.Note, "note", "", "`TEXT` to store in the model, such as sources and credit")
+	flags.BoolVar(&o.TextOnly, "text-only", false, "ignore the profile's location and the language, as paper models always do")
+	flags.BoolVar(&o.Gazetteer, "gazetteer", false, "adaptive: add the names of towns from GeoNames")
+	flags.StringArrayVar(&o.Background, "background", nil, "adaptive: a further `INPUT` that teaches words but not the prior; may be repeated")
+	flags.StringSliceVar(&f.in.Features, "feature", nil, "adaptive: further `FIELDS` to learn from, such as user.time_zone")
+	flags.Var(positive(&o.NearKm), "near-km", "adaptive: the distance in `KM` that confidence speaks of (default 161)")
+	flags.Float64Var(&f.paper.Sigma, "sigma", f.paper.Sigma, "paper: the kernel's width σ in `DEG`; 0 means plain counts")
+	flags.Float64Var(&f.paper.Alpha, "alpha", f.paper.Alpha, "paper: the prior count α of a cell, a number `X`")
+	flags.Float64Var(&f.paper.Beta, "beta", f.paper.Beta, "paper: the prior count β of a word, a number `X`")
+	addInputFlags(cmd, &f.in)
+	return a.heavy(cmd)
+}
+
+func (f *trainFlags) chooseMethod(cmd *cobra.Command) error {
+	switch f.method {
+	case methodPaper:
+		f.paper.Threshold = max(f.options.Threshold, f.paper.Threshold)
+		f.options.Paper, f.options.Threshold = &f.paper, 0
+	case methodAdaptive:
+		for _, name := range []string{"sigma", "alpha", "beta"} {
+			if cmd.Flags().Changed(name) {
+				return usageError("--%s is for the paper's method: add --method paper, or leave it out and let the adaptive method choose", name)
+			}
+		}
+	default:
+		return usageError("--method %q is unknown: give adaptive or paper", f.method)
+	}
+	return nil
+}
+
+func (f *trainFlags) run(ctx context.Context, a *app, args []string) (err error) {
+	if f.stopwords != "" {
+		text, err := os.ReadFile(f.stopwords)
+		if err != nil {
+			return fmt.Errorf("cannot read the stopwords: %w", err)
+		}
+		f.options.Stopwords = strings.Fields(string(text))
+	}
+	if err := a.setInput(&f.in, args); err != nil {
+		return err
+	}
+	stop := a.track(&f.in, "training")
+	trained, err := engine.Train(ctx, f.in, f.output, f.options)
+	if stop(); err != nil {
+		return err
+	}
+	a.log.say("Wrote %s: %s.", f.output, size(trained.Info.Bytes))
+	return a.summarize(trained.Summary)
+}

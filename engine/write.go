@@ -1,0 +1,127 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"os"
+	"runtime/pprof"
+	"slices"
+
+	"geokde/engine/corpus"
+	"geokde/engine/output"
+	"geokde/format/atomicfile"
+)
+
+// WriteOptions say how located rows are written. The zero value is CSV, or what a file's extension says.
+// Input.Keep names fields to copy, and Input.Raw asks for the original objects with the estimate added.
+type WriteOptions struct {
+	Format      output.Format
+	Compression output.Compression
+	Shard       Shard
+}
+
+// Shard is the Index-th of Count shares of the input files. Index counts from 1. The zero value is all of them.
+type Shard struct{ Index, Count int }
+
+func (s Shard) whole() bool { return s == Shard{} }
+
+func (s Shard) of(files []string) []string {
+	if s.whole() {
+		return files
+	}
+	return corpus.Shard(files, s.Index, s.Count)
+}
+
+// LocateTo writes one row per document to w, in input order. It does not close w.
+func (m *Model) LocateTo(ctx context.Context, in Input, w io.Writer, o WriteOptions) (Summary, error) {
+	layout, files, err := m.prepare(&in, "", o)
+	if err == nil && w == io.Writer(os.Stdout) {
+		err = m.protect("-", files)
+	}
+	if err != nil {
+		return Summary{}, err
+	}
+	return m.writeShard(ctx, in, files, o.Shard, layout, w)
+}
+
+// LocateToFile is LocateTo for a file, which replaces an earlier one only
+// once it is whole. It refuses to take the place of an input or of the model.
+func (m *Model) LocateToFile(ctx context.Context, in Input, path string, o WriteOptions) (Summary, error) {
+	layout, files, err := m.prepare(&in, path, o)
+	if err = cmp.Or(err, m.protect(path, files)); err != nil {
+		return Summary{}, err
+	}
+	out, err := atomicfile.Create(path)
+	if err != nil {
+		return Summary{}, err
+	}
+	defer out.Discard()
+	summary, err := m.writeShard(ctx, in, files, o.Shard, layout, out)
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		return summary, err
+	}
+	return summary, out.Commit()
+}
+
+// prepare checks the options, and lists the files of all shards.
+func (m *Model) prepare(in *Input, path string, o WriteOptions) (*output.Layout, []string, error) {
+	layout, err := output.NewLayout(path, output.Options{
+		Format: o.Format, Compression: o.Compression, Keep: in.Keep, Original: in.Raw, Top: m.options.Top, Workers: workersOr(in.Workers),
+	})
+	if err = cmp.Or(asOption(err), in.check(), o.check(in)); err != nil {
+		return nil, nil, err
+	}
+	files, err := corpus.Expand(in.Paths)
+	return layout, files, err
+}
+
+func (o *WriteOptions) check(in *Input) error {
+	switch s := o.Shard; {
+	case in.ByUser && (in.Raw || len(in.Keep) > 0):
+		return wrongOption("--by-user writes one row per author, so it has no post to take --keep or --original from: give one or the other")
+	case s.whole():
+	case s.Index < 1 || s.Index > s.Count:
+		return wrongOption("--shard %d/%d is out of range: in i/n, i counts from 1 to n", s.Index, s.Count)
+	case in.ByUser:
+		return wrongOption("--by-user needs all of an author's posts in one run, and --shard splits them: give one or the other")
+	case in.readsStdin():
+		return wrongOption("--shard deals out files, and cannot split standard input: name the files or their folder")
+	}
+	return nil
+}
+
+func (in *Input) readsStdin() bool {
+	return len(in.Paths) == 0 || slices.Contains(in.Paths, corpus.Stdin)
+}
+
+// protect refuses an output that is one of the files, or the model.
+func (m *Model) protect(path string, files []string) error {
+	return cmp.Or(atomicfile.CheckDistinct(path, files...), atomicfile.CheckDistinct(path, m.path))
+}
+
+func (m *Model) writeShard(ctx context.Context, in Input, files []string, shard Shard, layout *output.Layout, w io.Writer) (Summary, error) {
+	if in.Paths = shard.of(files); len(in.Paths) == 0 {
+		return Summary{}, layout.NewWriter(w).Close()
+	}
+	// Generated ids must be those of the run that is not split.
+	in.Several = in.Several || !shard.whole() && len(files) > 1
+	return m.write(ctx, in, layout, w)
+}
+
+func (m *Model) write(ctx context.Context, in Input, layout *output.Layout, w io.Writer) (Summary, error) {
+	writer, writing := layout.NewWriter(w), pprof.WithLabels(ctx, pprof.Labels("stage", "write"))
+	summary, err := run(ctx, m, in, func() func(context.Context, *batch[output.Chunk]) {
+		encoder := layout.NewEncoder()
+		return func(_ context.Context, b *batch[output.Chunk]) {
+			pprof.SetGoroutineLabels(writing)
+			encoder.Encode(&b.made, b.docs, b.estimates)
+		}
+	}, func(b *batch[output.Chunk]) error { return writer.Write(&b.made) })
+	if err != nil {
+		return summary, err
+	}
+	pprof.SetGoroutineLabels(writing)
+	defer pprof.SetGoroutineLabels(ctx)
+	return summary, writer.Close()
+}
