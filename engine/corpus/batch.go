@@ -145,15 +145,15 @@ func (b *batch) readGeotag(doc *Document, v *[roleCount][]byte, start, end int) 
 	return true
 }
 
-func isSet(value []byte) bool {
-	if len(value) == 0 {
-		return false
-	}
+// isSet reports whether value marks a retweet.
+func isSet(value []byte) bool { return len(value) > 0 && !isFalse(value) }
+
+func isFalse(value []byte) bool {
 	switch string(bytes.TrimSpace(value)) {
 	case "false", "False", "FALSE", "f", "F", "0", "0.0", "no", "No", "NO", "n", "N", "nan", "NaN", "{}", "[]":
-		return false
+		return true
 	}
-	return !geotag.Missing(value)
+	return geotag.Missing(value)
 }
 
 // isRounded recognizes a long number that a spreadsheet has turned into one like 5.7E+017.
@@ -184,10 +184,10 @@ func (b *batch) rejectRecord(record []byte, offset int, reason error) {
 	}
 }
 
-// utf8Check returns a test for the records of the chunk, which rejects those that are not UTF-8.
-// It is much faster to check the chunk as a whole, and that nearly always settles it.
 func (b *batch) utf8Check() utf8Check { return utf8Check{b, utf8.Valid(b.chunk.Data)} }
 
+// utf8Check rejects the records of a chunk that are not UTF-8. It is much faster
+// to check the chunk as a whole, and that nearly always settles it.
 type utf8Check struct {
 	batch    *batch
 	allValid bool
@@ -205,11 +205,21 @@ func (c utf8Check) checkRecord(start, end int) bool {
 
 // generateIDs numbers the documents that have no id of their own.
 func (b *batch) generateIDs() {
-	for i := range b.docs {
-		if doc := &b.docs[i]; len(doc.ID) == 0 {
-			start := len(b.arena)
-			b.arena = strconv.AppendInt(append(b.arena, b.source.idPrefix...), b.before+int64(b.numbers[i]), 10)
-			doc.ID = b.since(start)
+	arena, previous, previousNumber := b.arena, []byte(nil), int32(-1)
+	for i, number := range b.numbers {
+		doc := &b.docs[i]
+		if len(doc.ID) > 0 {
+			continue
 		}
+		start := len(arena)
+		if number == previousNumber+1 && previous[len(previous)-1] != '9' { // counting up is cheaper than formatting
+			arena = append(arena, previous...)
+			arena[len(arena)-1] = previous[len(previous)-1] + 1
+		} else {
+			arena = strconv.AppendInt(append(arena, b.source.idPrefix...), b.before+int64(number), 10)
+		}
+		previous, previousNumber = slices.Clip(arena[start:]), number
+		doc.ID = previous
 	}
+	b.arena = arena
 }

@@ -14,10 +14,11 @@ import (
 
 // isEvent recognizes the records of Bluesky and GNIP that are no new post, though they may have text.
 func (j *jsonParser) isEvent(post []jsonscan.Span) bool {
-	if post[j.commit].Found() && post[j.did].Found() {
+	if post[j.did].Found() && (post[j.kind].Found() || post[j.operation].Found()) {
 		return string(j.word(post[j.operation])) != "create" || string(j.word(post[j.collection])) != "app.bsky.feed.post"
 	}
-	return string(j.word(post[j.verb])) == "delete" && !j.has(post, roleText)
+	verb := j.word(post[j.verb])
+	return len(verb) > 0 && string(verb) != "post" && string(verb) != "share" && !j.has(post, roleText)
 }
 
 // applyDialect amends the values of a post where the usual names do not say it all.

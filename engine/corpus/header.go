@@ -31,13 +31,13 @@ type header struct {
 
 // findHeader decides whether sample is a table, and if so, finds its header. A table
 // that lacks the text column is found too, so that it is not mistaken for plain text.
-func findHeader(p *plan, sample []byte, ext string) (best header, found bool) {
-	promised := p.Format != FormatAuto || isAmong(ext, ".csv .tsv .tab")
+func findHeader(p *plan, sample []byte, ext string, whole bool) (best header, found bool) {
+	promised := p.Format != FormatAuto || isAmong(ext, ".csv .tsv .tab") || p.Fields.Text != "" && p.Fields.Text != "text"
 	delimiters := "\t,;|"
 	if p.Format == FormatTSV {
 		delimiters = "\t"
 	}
-	bestRank := -1
+	bestRank := noHeader
 	for start, titles := 0, int64(0); start < len(sample) && titles <= maxTitleLines; {
 		line, size := frame.Line(sample[start:])
 		if len(bytes.Trim(line, " \t,;\"")) > 0 {
@@ -48,7 +48,7 @@ func findHeader(p *plan, sample []byte, ext string) (best header, found bool) {
 				}
 				h := readHeader(p, sample, start, delimiter)
 				h.titles = titles
-				if rank := h.rank(promised); rank > bestRank {
+				if rank := h.rank(promised, whole); rank > bestRank {
 					best, bestRank = h, rank
 				}
 			}
@@ -58,7 +58,7 @@ func findHeader(p *plan, sample []byte, ext string) (best header, found bool) {
 		}
 		start += size
 	}
-	if bestRank < 0 {
+	if bestRank == noHeader {
 		return best, false
 	}
 	if _, err := strconv.Atoi(p.Fields.Text); err == nil && best.known < 2 && !slices.Contains(best.names, p.Fields.Text) {
@@ -109,33 +109,43 @@ func named(names []string) int {
 	return n
 }
 
-// rank says how much h looks like the header, or is negative if it does not at all.
-// A table is promised if the file's name or the user says that it is one.
-func (h *header) rank(promised bool) int {
+// The grades of evidence that a line is the header, weakest first. Each leaves room for tie-breakers.
+const (
+	noHeader = 100*iota - 100
+	merelyFirst
+	headsRegularRows
+	namesAField
+	namesText
+	namesSeveralFields
+)
+
+// rank says how much h looks like the header. A table is promised if the file's name or the user says that it is one.
+func (h *header) rank(promised, wholeFile bool) int {
 	columns := len(slices.DeleteFunc(slices.Clone(h.names), func(name string) bool { return name == "" }))
 	regular := h.rows > 0 && h.alike*2 > h.rows
-	terse := !slices.ContainsFunc(h.names, func(name string) bool { return strings.Count(name, " ") > 3 })
+	wordy := h.prose || slices.ContainsFunc(h.names, func(name string) bool { return strings.Count(name, " ") > 3 })
 	first := h.titles == 0
+	rowsMayFollow := first && h.rows == 0 && !wholeFile
 	switch {
 	case len(h.names) == 1:
-		if h.hasText && (promised || first && h.rows > 0 && strings.EqualFold(h.names[0], "text")) {
-			return 300
+		if h.hasText && (promised || first && (h.rows > 0 || rowsMayFollow) && strings.EqualFold(h.names[0], "text")) {
+			return namesText
 		}
-	case h.known > 1 && (regular || first && !h.prose || promised):
-		return 400 + h.known + 50*boolToInt(h.hasText) + 20*boolToInt(regular)
-	case h.hasText && (promised || terse && !h.prose && (first || regular) || first && regular && h.rows > 2):
-		return 310 + 20*boolToInt(regular)
-	case h.known > 0 && regular && (promised || first && terse && !h.prose):
-		return 200
+	case h.known > 1 && (promised || regular || first && !h.prose):
+		return namesSeveralFields + 50*boolToInt(h.hasText) + 20*boolToInt(regular) + h.known
+	case h.hasText && (promised || !wordy && (regular || rowsMayFollow) || first && regular && h.rows > 2):
+		return namesText + 1 + boolToInt(regular)
+	case h.known > 0 && regular && (promised || first && !wordy):
+		return namesAField
 	case first && columns > 1 && h.alike == h.rows && (h.dialect.Delimiter == '\t' && h.rows > 0 || !h.prose && h.rows > 1):
-		return 100 + min(columns, 50)
+		return headsRegularRows + min(columns, 50)
 	case promised && columns > 1:
-		return 1 + boolToInt(regular)
+		return merelyFirst + 1 + boolToInt(regular)
 	}
 	if promised {
-		return 0
+		return merelyFirst
 	}
-	return -1
+	return noHeader
 }
 
 func boolToInt(b bool) int {

@@ -3,7 +3,6 @@ package corpus
 import (
 	"bytes"
 	"errors"
-	"fmt"
 
 	"geokde/engine/corpus/internal/jsonscan"
 )
@@ -108,17 +107,13 @@ func (j *jsonParser) readInner(start int) int {
 
 func (j *jsonParser) readPost(post []jsonscan.Span) {
 	b, whole := j.batch, post[0]
-	if j.isEvent(post) {
+	switch hasText := j.has(post, roleText); {
+	case j.isEvent(post), !hasText && j.isNotice(post):
 		b.summary.Skipped.Notices++
 		return
-	}
-	if !j.has(post, roleText) && !b.plan.NoText {
-		if j.isNotice(post) {
-			b.summary.Skipped.Notices++
-		} else {
-			b.evidence.textless++
-			b.reject(int(whole.Start), int(whole.End), b.plan.noTextField())
-		}
+	case !hasText && !b.plan.NoText:
+		b.evidence.textless++
+		b.reject(int(whole.Start), int(whole.End), b.plan.noText)
 		return
 	}
 	for r := len(j.values) - 1; r >= 0; r-- { // backwards, for a retweet's own text need not be unescaped
@@ -137,17 +132,8 @@ func (j *jsonParser) readPost(post []jsonscan.Span) {
 	}
 }
 
-func (p *plan) noTextField() error {
-	if f := p.fields[roleText]; f.named {
-		return fmt.Errorf("there is no text in a field %q; check --text-field", f.names[0])
-	}
-	return errNoTextField
-}
-
-var errNoTextField = errors.New("there is no text field; name it with --text-field")
-
 func (j *jsonParser) isNotice(post []jsonscan.Span) bool {
-	if j.batch.plan.fields[roleText].named && post[j.id].Found() {
+	if post[j.id].Found() {
 		return false
 	}
 	for _, slot := range j.notices {

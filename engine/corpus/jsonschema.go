@@ -21,8 +21,8 @@ type jsonSchema struct {
 	users, tweets, places, box, placeType            jsonscan.Slot
 
 	// GNIP, snscrape, Mastodon, Bluesky.
-	verb, scraperType, account              jsonscan.Slot
-	did, commit, operation, collection, key jsonscan.Slot
+	verb, scraperType, account            jsonscan.Slot
+	did, kind, operation, collection, key jsonscan.Slot
 }
 
 func newJSONSchema(fields []field) *jsonSchema {
@@ -44,15 +44,15 @@ func newJSONSchema(fields []field) *jsonSchema {
 			}
 		}
 	}
-	s.wrappers = addAll(strings.Fields("data tweet statuses results tweets posts post feed features items records _source"))
+	s.wrappers = addAll(strings.Fields("data tweet statuses results tweets posts post features items records _source"))
 	s.notices = addAll(strings.Fields("delete limit scrub_geo status_withheld user_withheld disconnect warning friends friends_str " +
-		"event control direct_message errors error meta info connection_issue kind verb"))
+		"event control direct_message errors error meta info connection_issue"))
 	s.id, s.authorID, s.placeID = add("id"), add("author_id"), add("geo.place_id")
 	s.references, s.referenceType = add("referenced_tweets"), add("type")
 	s.users, s.tweets, s.places = add("includes.users"), add("includes.tweets"), add("includes.places")
 	s.box, s.placeType = add("geo.bbox"), add("place_type")
 	s.verb, s.scraperType, s.account = add("verb"), add("_type"), add("account.acct")
-	s.did, s.commit, s.operation = add("did"), add("commit"), add("commit.operation")
+	s.did, s.kind, s.operation = add("did"), add("kind"), add("commit.operation")
 	s.collection, s.key = add("commit.collection"), add("commit.rkey")
 	return s
 }

@@ -116,7 +116,11 @@ func (l *layout) add(w *worker, b *batch, cells [][]byte, start, end int) {
 			values[bound.role] = cells[bound.column]
 		}
 	}
-	values[roleID], values[roleUser], values[roleLang] = trim(values[roleID]), trim(values[roleUser]), trim(values[roleLang])
+	for _, r := range [...]role{roleID, roleUser, roleLang} {
+		if v := values[r]; len(v) > 0 && (v[0] == ' ' || v[len(v)-1] == ' ') {
+			values[r] = bytes.TrimSpace(v)
+		}
+	}
 	if len(values[roleOriginal]) > 0 && geotag.Missing(values[roleOriginal]) {
 		values[roleOriginal] = nil
 	}
@@ -124,13 +128,6 @@ func (l *layout) add(w *worker, b *batch, cells [][]byte, start, end int) {
 		values[roleText], values[roleLocation] = b.unescapeTwarc(values[roleText]), b.unescapeTwarc(values[roleLocation])
 	}
 	b.add(values, start, end)
-}
-
-func trim(value []byte) []byte {
-	if len(value) > 0 && (value[0] == ' ' || value[len(value)-1] == ' ') {
-		return bytes.TrimSpace(value)
-	}
-	return value
 }
 
 // unescapeTwarc undoes what twarc-csv does to text: early versions wrote it as a JSON

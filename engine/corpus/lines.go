@@ -11,12 +11,16 @@ import (
 )
 
 func lineFormat(p *plan, name string) (textFormat, error) {
-	format := textFormat{parser: plainText{}, cutter: frame.Lines{}, chunkSize: lineChunk, borrows: true}
+	format := textFormat{parser: plainText{}, cutter: frame.Lines{}, chunkSize: p.lineChunk, borrows: true}
 	if name == FormatGeoloc {
 		format.parser = geolocLines{}
 	}
 	has := func(r role) bool {
-		return r == roleText && !p.fields[r].named || name == FormatGeoloc && (r == roleLat || r == roleLon)
+		if name == FormatGeoloc {
+			return r == roleText || r == roleLat || r == roleLon
+		}
+		// Plain text is a table with one column, which is called text.
+		return (r == roleText || r >= roleCount) && (!p.fields[r].named || p.fields[r].names[0] == "text")
 	}
 	if err := p.lacking("column", has); err != nil {
 		return format, fmt.Errorf("read as one document a line, with no header (see --format): %w", err)
@@ -29,15 +33,20 @@ type plainText struct{}
 
 func (plainText) parse(w *worker, b *batch) {
 	clear(w.values)
-	b.seen[roleText] = true
+	for r := range b.seen {
+		b.seen[r] = role(r) == roleText || role(r) >= roleCount
+	}
 	data, check := b.chunk.Data, b.utf8Check()
 	for start, size := 0, 0; start < len(data); start += size {
 		var line []byte
 		line, size = frame.Line(data[start:])
-		if len(bytes.TrimSpace(line)) == 0 {
+		if line = slices.Clip(bytes.TrimSpace(line)); len(line) == 0 {
 			b.summary.Skipped.Blank++
 		} else if check.passes(start, start+size) {
-			w.values[roleText] = slices.Clip(line)
+			w.values[roleText] = line
+			for r := int(roleCount); r < len(w.values); r++ {
+				w.values[r] = line
+			}
 			b.add(w.values, start, start+size)
 		}
 	}
@@ -47,7 +56,7 @@ func (plainText) parse(w *worker, b *batch) {
 // are asked for, the line starts with latitude and longitude, and 0,0 is a point like any other.
 type geolocLines struct{}
 
-var errNoCoordinates = errors.New("the line does not start with latitude and longitude; write it as lat,lon,feature,...")
+var errNoCoordinates = errors.New("the line does not start with latitude and longitude; write it as lat,lon,features")
 
 func (geolocLines) parse(_ *worker, b *batch) {
 	b.seen[roleText], b.seen[roleLat], b.seen[roleLon] = true, true, true

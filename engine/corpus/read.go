@@ -3,6 +3,8 @@ package corpus
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"io"
 	"os"
 	"runtime"
@@ -51,10 +53,14 @@ type plan struct {
 	charset encoding.Encoding
 	fields  []field
 	json    func() *jsonSchema
+	noText  error // the fault of a JSON object without text
+
+	// A chunk should stay in a core's cache, and hold enough documents to pay for its handling.
+	lineChunk, jsonChunk int
 }
 
 func newPlan(opts Options) (*plan, error) {
-	p := &plan{Options: opts, fields: fieldsFor(&opts)}
+	p := &plan{Options: opts, fields: fieldsFor(&opts), lineChunk: 128 << 10, jsonChunk: 512 << 10}
 	var err error
 	if p.Format, err = opts.format(); err != nil {
 		return nil, err
@@ -66,6 +72,10 @@ func newPlan(opts Options) (*plan, error) {
 		p.Workers = runtime.GOMAXPROCS(0)
 	}
 	p.Stdin = cmp.Or(p.Stdin, io.Reader(os.Stdin))
+	p.noText = errors.New("there is no text field; name it with --text-field")
+	if opts.Fields.Text != "" {
+		p.noText = fmt.Errorf("there is no text in a field %q; check --text-field", opts.Fields.Text)
+	}
 	p.json = sync.OnceValue(func() *jsonSchema { return newJSONSchema(p.fields) })
 	return p, nil
 }

@@ -10,16 +10,10 @@ import (
 	"geokde/engine/corpus/internal/frame"
 	"geokde/engine/corpus/internal/geotag"
 	"geokde/engine/corpus/internal/jsonscan"
-	"geokde/engine/corpus/internal/unpack"
 )
 
-const (
-	sampleSize = 64 << 10
-
-	// A chunk should stay in a core's cache and hold enough documents to pay for its handling.
-	lineChunk = 128 << 10
-	jsonChunk = 512 << 10
-)
+// sampleSize is how much of a file its format is told from.
+const sampleSize = 64 << 10
 
 // textFormat says how to read a text file.
 type textFormat struct {
@@ -43,7 +37,7 @@ func (s *source) recognize(w *worker, b *batch) error {
 	if len(sample) == 0 && text.Ended() {
 		return nil
 	}
-	format, err := s.formatOf(p, sample, text)
+	format, err := s.formatOf(p, sample, text.Ended())
 	if err == nil {
 		err = s.tryOut(w, p, format, sample[format.preamble:], text.Ended())
 	}
@@ -60,7 +54,8 @@ func (s *source) recognize(w *worker, b *batch) error {
 	return nil
 }
 
-func (s *source) formatOf(p *plan, sample []byte, text *unpack.Stream) (textFormat, error) {
+// formatOf chooses among the text formats. The sample may be the whole file.
+func (s *source) formatOf(p *plan, sample []byte, whole bool) (textFormat, error) {
 	if isBinary(sample) {
 		const reason = "it is not text in a known format; if it is UTF-16 without a byte-order mark, use --encoding utf-16le"
 		if promisesData(s.name) {
@@ -68,8 +63,8 @@ func (s *source) formatOf(p *plan, sample []byte, text *unpack.Stream) (textForm
 		}
 		return textFormat{}, foreignError(reason)
 	}
-	if whole := (frame.Lines{}).Cut(sample); !text.Ended() && whole > 0 && !startsAsJSON(sample) {
-		sample = sample[:whole]
+	if lines := (frame.Lines{}).Cut(sample); !whole && lines > 0 && !startsAsJSON(sample) {
+		sample = sample[:lines]
 	}
 	format, ext := p.Format, extension(s.name)
 	switch {
@@ -80,14 +75,14 @@ func (s *source) formatOf(p *plan, sample []byte, text *unpack.Stream) (textForm
 	case format == FormatText || format == FormatGeoloc:
 		return lineFormat(p, format)
 	case format == FormatJSON || format == FormatAuto && (isJSON(sample) || isArchiveScript(sample)):
-		return jsonFormat(sample)
+		return jsonFormat(p, sample)
 	}
-	header, found := findHeader(p, sample, ext)
+	header, found := findHeader(p, sample, ext, whole)
 	switch {
 	case found && (header.hasText || !s.several || promisesData(s.name) || mayBePlainText(s.name)):
 		return tableFormat(p, header)
 	case isAmong(ext, ".json .jsonl .ndjson"):
-		return jsonFormat(sample)
+		return jsonFormat(p, sample)
 	case s.several && !mayBePlainText(s.name):
 		return textFormat{}, foreignError("it is neither JSON nor a table; for one document a line, use --format text")
 	}
@@ -104,7 +99,7 @@ func isBinary(sample []byte) bool {
 		return true
 	}
 	head := sample[:min(len(sample), 1024)]
-	if line, _, whole := bytes.Cut(head, []byte("\n")); whole && len(line) > 4 && utf8.Valid(line) && controls(line) == 0 && !bytes.Contains(line, []byte{0}) {
+	if line, _, whole := bytes.Cut(head, []byte("\n")); whole && len(line) > 4 && utf8.Valid(line) && controls(line) == 0 {
 		head = bytes.ReplaceAll(head, []byte{0}, nil)
 	}
 	return controls(head) > 1+len(head)/32
@@ -150,8 +145,8 @@ func isArchiveScript(sample []byte) bool {
 	return bytes.HasPrefix(sample, []byte("window.YTD.")) || bytes.HasPrefix(sample, []byte("Grailbird.data."))
 }
 
-func jsonFormat(sample []byte) (textFormat, error) {
-	format := textFormat{chunkSize: jsonChunk}
+func jsonFormat(p *plan, sample []byte) (textFormat, error) {
+	format := textFormat{chunkSize: p.jsonChunk}
 	if variable, _, ok := bytes.Cut(sample, []byte("=")); ok && isArchiveScript(sample) {
 		name := bytes.Split(variable, []byte("."))[2]
 		if !isAmong(string(name), "tweet tweets community_tweet") && !bytes.HasPrefix(name, []byte("tweets_")) {
@@ -159,8 +154,8 @@ func jsonFormat(sample []byte) (textFormat, error) {
 		}
 		format.preamble = len(variable) + 1
 	}
-	rest, inArray := bytes.CutPrefix(bytes.TrimSpace(sample[format.preamble:]), []byte("["))
-	inArray = inArray && !bytes.ContainsAny(bytes.TrimSpace(rest)[:min(1, len(bytes.TrimSpace(rest)))], "0123456789")
+	rest := bytes.TrimSpace(sample[format.preamble:])
+	inArray := bytes.HasPrefix(rest, []byte("[")) && (len(rest) == 1 || startsAsJSON(rest))
 	format.parser, format.cutter = jsonRecords{inArray}, &jsonscan.Cutter{InArray: inArray}
 	return format, nil
 }
@@ -172,7 +167,7 @@ func tableFormat(p *plan, h header) (textFormat, error) {
 	}
 	return textFormat{
 		parser: newTable(columns, h), cutter: &delimited.Cutter{Dialect: h.dialect},
-		chunkSize: lineChunk, borrows: true, preamble: h.end, titles: h.titles,
+		chunkSize: p.lineChunk, borrows: true, preamble: h.end, titles: h.titles,
 	}, nil
 }
 
@@ -189,8 +184,8 @@ func (s *source) tryOut(w *worker, p *plan, format textFormat, sample []byte, wh
 	trial.chunk.Data = sample
 	format.parser.parse(w, trial)
 	switch e := trial.evidence; {
-	case e.textless > 0 && int64(e.textless) == trial.count && trial.summary.Skipped.Notices == 0 && (whole || e.textless >= 10):
-		return p.noTextField()
+	case e.textless > 0 && int64(e.textless) == trial.count && (whole && trial.summary.Skipped.Notices == 0 || e.textless >= 5):
+		return p.noText
 	case e.swapped >= 3 && e.upright == 0 && int64(e.swapped)*20 >= trial.count-trial.summary.NoGeotag:
 		// The rows that happen to be in range are just as wrong.
 		return fmt.Errorf("%d of its first latitudes are out of range: %w", e.swapped, geotag.ErrSwapped)

@@ -89,7 +89,7 @@ func (s *schedule) pick() (_ *source, anyLeft bool) {
 		// The first source must never wait for memory that later ones hold.
 		hasRoom := s.held < lookAhead
 		if !anyLeft {
-			hasRoom = waiting < 4*s.plan.Workers
+			hasRoom = waiting < s.plan.Workers || hasRoom && waiting < 4*s.plan.Workers
 		}
 		if anyLeft = true; hasRoom && !src.busy && !src.lent {
 			return src, true

@@ -63,7 +63,7 @@ func (s *source) nextMember() *source {
 
 // open finds out what s holds. If it cannot be used, b says why.
 func (s *source) open(w *worker, b *batch) {
-	if s.several && isHousekeeping(s.name) && b.plan.Format != FormatText || s.parent.parent != nil && isHidden(s.name) {
+	if s.several && isHousekeeping(s.name) || s.parent.parent != nil && isHidden(s.name) {
 		b.refusal = foreignError("its name says that it holds no posts")
 		return
 	}

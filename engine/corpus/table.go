@@ -13,11 +13,12 @@ type table struct {
 	*layout
 	dialect delimited.Dialect
 	header  []byte
-	named   int // the columns that every row must have
+	named   int  // the columns that every row must have
+	padded  bool // a space follows each delimiter
 }
 
 func newTable(l *layout, h header) *table {
-	return &table{layout: l, dialect: h.dialect, header: bytes.Clone(h.line), named: named(h.names)}
+	return &table{layout: l, dialect: h.dialect, header: bytes.Clone(h.line), named: named(h.names), padded: h.prose && len(h.names) > 1}
 }
 
 func (t *table) parse(w *worker, b *batch) {
@@ -42,6 +43,9 @@ func (t *table) parse(w *worker, b *batch) {
 			b.reject(start, end, fmt.Errorf("the row has %d cells instead of %d; put quotes around text that holds a %q",
 				len(cells), t.dialect.Columns, t.dialect.Delimiter))
 		case check.passes(start, end):
+			for i := 1; t.padded && i < len(cells); i++ {
+				cells[i] = bytes.TrimLeft(cells[i], " ")
+			}
 			t.add(w, b, cells, start, end)
 		}
 	}

@@ -22,9 +22,9 @@ type tally struct {
 	summary    Summary
 	seen       []bool
 
-	firstRefusal, firstForeign error
-	fileWarnings               int
-	warnedOfIDs                bool
+	firstRefusal, firstForeign, firstTextless error
+	fileWarnings                              int
+	warnedOfIDs                               bool
 }
 
 func newTally(p *plan, files *unpack.Files) *tally {
@@ -38,6 +38,9 @@ func newTally(p *plan, files *unpack.Files) *tally {
 func (t *tally) add(b *batch) error {
 	if b.refusal != nil {
 		t.refuse(b)
+	}
+	if b.evidence.textless > 0 && t.firstTextless == nil {
+		t.firstTextless = fmt.Errorf("%s: %w", b.source.name, t.plan.noText)
 	}
 	if b.warning != "" {
 		t.warnOfFile(b.source.name + ": " + b.warning)
@@ -115,7 +118,12 @@ func (t *tally) verdict() error {
 		if err = t.lacking(); err != nil && t.plan.Several {
 			t.warn(err.Error())
 		}
+	case t.firstTextless != nil:
+		err = t.firstTextless
 	case t.summary.Files > 0:
+		if t.summary.Skipped.Notices > 0 && t.summary.Unreadable == 0 {
+			t.warn("the input holds notices but no posts; if the text is in a field of your own, name it with --text-field")
+		}
 	case t.firstRefusal != nil:
 		err = t.firstRefusal
 	default:

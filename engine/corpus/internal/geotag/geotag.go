@@ -103,21 +103,36 @@ func degrees(value []byte, axis string, positive, negative byte) (float64, error
 	return sign * x, nil
 }
 
-// pair reads two numbers. Where they are labelled, the labels give their order.
+// pair reads two numbers. Where the way they are written shows their order, that counts.
 func pair(value []byte, latFirst bool) geo.Point {
-	var buffer [3]float64
-	xs := numbers(buffer[:0], value)
-	if len(xs) != 2 {
+	if len(value) == 0 {
 		return geo.Point{}
 	}
 	lat, lon := bytes.Index(value, []byte("lat")), max(bytes.Index(value, []byte("lon")), bytes.Index(value, []byte("lng")))
 	if lat >= 0 && lon >= 0 {
 		latFirst = lat < lon
+	} else {
+		// Well-known text, and the GeoJSON that API v2 nests inside its geo object.
+		if bytes.HasPrefix(value, []byte("POINT")) || bytes.Count(value, []byte("coordinates")) > 1 {
+			latFirst = false
+		}
+		value = value[bytes.LastIndexAny(value, "[(")+1:]
+		if end := bytes.IndexAny(value, "])"); end >= 0 {
+			value = value[:end]
+		}
+		if !bytes.Contains(value, []byte(`"$number`)) && len(bytes.Trim(value, "0123456789.-+eE,;| \t\r\n\"'")) > 0 {
+			return geo.Point{} // a name or an id that happens to have digits
+		}
 	}
-	if latFirst {
+	var buffer [3]float64
+	switch xs := numbers(buffer[:0], value); {
+	case len(xs) != 2:
+		return geo.Point{}
+	case latFirst:
 		return geo.Point{Lat: xs[0], Lon: xs[1]}
+	default:
+		return geo.Point{Lat: xs[1], Lon: xs[0]}
 	}
-	return geo.Point{Lat: xs[1], Lon: xs[0]}
 }
 
 // numbers fills xs, up to its capacity, with the numbers in value.
@@ -152,8 +167,7 @@ func (f *Fields) placeCentre() geo.Point {
 	if len(xs) == 0 || len(xs)%2 != 0 {
 		return geo.Point{}
 	}
-	if len(xs) == 8 && xs[0] == xs[1] && xs[2] == xs[3] && xs[4] == xs[7] && xs[5] == xs[6] ||
-		len(xs) == 8 && xs[0] == xs[3] && xs[1] == xs[2] && xs[4] == xs[5] && xs[6] == xs[7] {
+	if len(xs) == 8 && (xs[0] == xs[1] && xs[2] == xs[3] || xs[0] == xs[3] && xs[1] == xs[2]) && !bytes.Contains(f.Box, []byte("[[")) {
 		xs = append(xs[:0], xs[0], xs[4], xs[2], xs[6]) // rtweet lists four longitudes, then four latitudes
 	}
 	low, high := geo.Point{Lat: xs[1], Lon: xs[0]}, geo.Point{Lat: xs[1], Lon: xs[0]}

@@ -48,11 +48,8 @@ func (s *Scanner) Fault(start, fault, end int) error {
 		return errNotObject
 	case fault >= end || s.data[fault] == '\n' || s.data[fault] == '\r':
 		return errCutOff
-	case s.data[fault] == '{' || s.data[fault] == '[':
-		if before := bytes.TrimSpace(s.data[start:fault]); bytes.Count(before, []byte("{"))+bytes.Count(before, []byte("[")) >= MaxDepth &&
-			bytes.IndexByte([]byte(":[,"), before[len(before)-1]) >= 0 {
-			return errTooDeep
-		}
+	case fault == s.tooDeepAt:
+		return errTooDeep
 	}
 	return fmt.Errorf("the JSON record is broken at %q", s.data[max(start, fault-12):min(end, fault+12)])
 }
@@ -220,6 +217,9 @@ func (c *Cutter) Skipper(start []byte) func([]byte) int {
 				depth++
 			case b == '}':
 				if depth--; depth <= 0 {
+					if rest, size := frame.Line(piece[i+1:]); len(rest) == 0 {
+						return i + 1 + size // its line end is no blank line
+					}
 					return i + 1
 				}
 			}

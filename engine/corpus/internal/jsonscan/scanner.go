@@ -19,11 +19,13 @@ type Scanner struct {
 	data    []byte
 	stops   marks.Set // where strings end or go wrong
 	closers [MaxDepth]byte
+
+	tooDeepAt int // where nesting last passed MaxDepth
 }
 
 // Reset turns s to data.
 func (s *Scanner) Reset(data []byte) {
-	s.data, s.stops = data, marks.JSON(s.stops, data)
+	s.data, s.stops, s.tooDeepAt = data, marks.JSON(s.stops, data), -1
 }
 
 // at returns 0, which is valid nowhere, past the end of data.
@@ -61,6 +63,7 @@ value:
 		i++
 	case c == '{' || c == '[':
 		if uint(depth) >= MaxDepth {
+			s.tooDeepAt = i
 			return ^i
 		}
 		if i = skipSpace(data, i+1); at(data, i) == c+2 {

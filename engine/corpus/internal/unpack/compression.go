@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"compress/bzip2"
+	"errors"
 	"io"
 
 	"github.com/klauspost/compress/gzip"
@@ -29,7 +30,9 @@ func decompressorFor(head []byte) decompressor {
 	case has(0, "BZh") && (has(4, "1AY&SY") || has(4, "\x17rE8P\x90")):
 		return func(c *Content) (io.Reader, error) { return bzip2.NewReader(c.buffered()), nil }
 	case has(0, "\xfd7zXZ\x00"):
-		return func(c *Content) (io.Reader, error) { return xz.NewReader(c.buffered()) }
+		return func(c *Content) (io.Reader, error) {
+			return xz.NewReader(bufio.NewReaderSize(&xzInput{r: c.Stream}, compressedBuffer))
+		}
 	case has(0, "\x28\xb5\x2f\xfd"), has(1, "\x2a\x4d\x18") && head[0]>>4 == 5: // a frame, or a skippable one
 		return openZstd
 	}
@@ -47,4 +50,22 @@ func openZstd(c *Content) (io.Reader, error) {
 	}
 	c.onClose(d.Close)
 	return d, nil
+}
+
+// xzInput fails unless it ends with a footer. The decoder takes a file that is cut between two blocks for whole.
+type xzInput struct {
+	r    io.Reader
+	tail [2]byte // the last bytes, padding aside
+}
+
+func (in *xzInput) Read(p []byte) (int, error) {
+	n, err := in.r.Read(p)
+	data := bytes.TrimRight(p[:n], "\x00")
+	for _, c := range data[max(0, len(data)-2):] {
+		in.tail = [2]byte{in.tail[1], c}
+	}
+	if errors.Is(err, io.EOF) && string(in.tail[:]) != "YZ" {
+		err = io.ErrUnexpectedEOF
+	}
+	return n, err
 }
