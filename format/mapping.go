@@ -49,6 +49,7 @@ func mapFile(path string) (*mapping, error) {
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("mapping %s: %w", path, err), file.Close())
 	}
+	adviseHugePages(m.data)
 	return m, nil
 }
 

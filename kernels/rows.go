@@ -5,7 +5,10 @@
 // every operation in a fixed order.
 package kernels
 
-import "unsafe"
+import (
+	"slices"
+	"unsafe"
+)
 
 // Lanes is the granule of the kernels: the length of every vector is a multiple of it.
 const Lanes = 32
@@ -41,6 +44,34 @@ func (r *Rows) Add(data []byte, weight int32) {
 	r.terms = append(r.terms, term{unsafe.SliceData(data), weight})
 }
 
+// AddIf is Add for the row at an offset into data, if found. It has no branch on that, which would be hard to predict.
+func (r *Rows) AddIf(found bool, data []byte, offset int, weight int32) {
+	keep := 0
+	if found {
+		keep = 1
+	}
+	n := len(r.terms)
+	r.Add(data[offset*keep:], weight)
+	r.terms = r.terms[:n+keep]
+}
+
+// Pick is a row of a matrix, with its weight.
+type Pick struct{ Index, Weight int32 }
+
+// AddPicks is Add for some rows of a matrix.
+func (r *Rows) AddPicks(matrix []byte, picks []Pick) {
+	n, rowBytes := len(r.terms), r.rowBytes
+	r.terms = slices.Grow(r.terms, len(picks))[:n+len(picks)]
+	terms, weights := r.terms[n:][:len(picks)], int32(0)
+	matrix = matrix[:len(matrix)-rowBytes+1]
+	for i, pick := range picks {
+		terms[i], weights = term{&matrix[int(pick.Index)*rowBytes], pick.Weight}, weights|pick.Weight
+	}
+	if uint32(weights) > MaxWeight {
+		panic("kernels: a pick's weight is negative or exceeds MaxWeight")
+	}
+}
+
 // Prefetch starts loading every row into the cache.
 func (r *Rows) Prefetch() {
 	prefetchRows(r.terms, r.rowBytes)
@@ -61,10 +92,10 @@ func (r *Rows) Sum(dst, base []int32) {
 	}
 }
 
-// Prefetch starts loading the cache line at each of the offsets into data.
+// Prefetch starts loading the cache line at each of the byte offsets into data.
 // An offset past the end is harmless.
-func Prefetch(data []byte, offsets []uint64) {
-	prefetchAt(data, offsets)
+func Prefetch[T any](data []T, offsets []uint64) {
+	prefetchAt(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(data))), 0), offsets)
 }
 
 func whole[T any](vector []T) []T {

@@ -96,7 +96,7 @@ func (m *Method) examples(q *query.Query, slot int, truth geo.Point, words []fit
 			}
 		}
 	}
-	tile = example{level: m.tiles, truth: slot / m.shape.TileCells, makeup: makeupOf(q)}
+	tile = example{level: m.tiles, truth: slot / m.shape.TileCells, makeup: makeupOf(q.Terms, q.Posts)}
 	cell = example{level: m.cells[tile.truth](), truth: slot % m.shape.TileCells, makeup: tile.makeup}
 	for _, term := range q.Terms {
 		w := &words[term.Row]

@@ -36,12 +36,10 @@ type Region struct {
 	cellShares []float64 // per slot, its share of the allowed documents of its tile; 0 if it is not allowed
 	areas      []area    // per tile
 	blur       float64   // the squared distance of a typical document from its cell's centroid
-	loss, near [rings * stepsPerRing]uint8
+	gain, near [rings * stepsPerRing]uint8
 
-	tileBase  base
-	tileLoss  []byte  // for the truth in each tile, the loss of answering with each tile
-	tileTaboo []int32 // very low where a tile cannot be an answer
-	views     []func() *view
+	tileBase base
+	views    []func() *view
 }
 
 // area is where a tile's allowed documents are.
@@ -56,17 +54,19 @@ type base struct {
 	prior      []int32
 	length     []byte  // Length·u, shifted and scaled to fill a byte
 	lengthStep float64 // the score of one step of it
+	taboo      []int32 // 0, or excluded where a unit cannot be an answer
+	gain       []byte  // for the truth in each unit, 255 less the loss of answering with each unit
 }
 
-// view is what answering with each cell of one tile would mean. Its sources are the tiles, then the tile's own cells.
+// view is what answering with a cell of one tile would mean.
 type view struct {
 	base
-	taboo   []int32
-	loss    []byte      // per source, a value per cell
-	bearing [][]bearing // per cell, a value per source
+	bearings []func() []byte // per cell, made at first use
 }
 
-type bearing struct{ ring, near uint8 }
+// Bearings are two bytes for each tile and then for each cell of the answer's
+// tile: the ring that it lies in, and the share of it that is within NearKm.
+const bearingBytes = 2
 
 const scorePerNat = kernels.ScoreBit / math.Ln2
 
@@ -82,14 +82,13 @@ func (m *Method) NewRegion(allowed *roaring.Bitmap) *Region {
 		r.views = append(r.views, sync.OnceValue(func() *view { return r.newView(tile) }))
 	}
 	r.eachTilePair(func(_ int, chord2 float64) { farthest = max(farthest, chord2) })
-	for step := range r.loss {
+	for step := range r.gain {
 		km := kmOfStep(step)
-		r.loss[step] = uint8(min(float64(240*kernels.Exp(m.Exponent*kernels.Log(km/geo.ArcKm(farthest))))+0.5, 255))
+		r.gain[step] = 255 - uint8(min(float64(240*kernels.Exp(m.Exponent*kernels.Log(km/geo.ArcKm(farthest))))+0.5, 255))
 		r.near[step] = uint8(float64(wholeShare*min(max(0.5+(m.NearKm-km)/side, 0), 1)) + 0.5)
 	}
-	r.tileLoss = make([]byte, m.shape.Tiles*m.shape.Tiles)
-	r.eachTilePair(func(i int, chord2 float64) { r.tileLoss[i] = r.loss[stepOf(chord2)] })
-	r.tileBase, r.tileTaboo = newBase(m.tiles, shares)
+	r.tileBase = newBase(m.tiles, shares)
+	r.eachTilePair(func(i int, chord2 float64) { r.tileBase.gain[i] = r.gain[stepOf(chord2)] })
 	return r
 }
 
@@ -132,16 +131,16 @@ func (r *Region) eachTilePair(visit func(i int, chord2 float64)) {
 // X2 is experimental.
 var X2 = X("self", 0.5)
 
-// newBase scales each unit's prior by the share of it that is allowed. Taboo is 0, or excluded where none is.
-func newBase(l *level, shares []float64) (b base, taboo []int32) {
+// newBase scales each unit's prior by the share of it that is allowed.
+func newBase(l *level, shares []float64) (b base) {
 	n := len(l.units)
-	b = base{prior: slices.Repeat([]int32{excluded}, n), length: make([]byte, n)}
-	taboo = slices.Clone(b.prior)
+	b = base{prior: slices.Repeat([]int32{excluded}, n), length: make([]byte, n), gain: make([]byte, n*n)}
+	b.taboo = slices.Clone(b.prior)
 	lengths := make([]float64, n)
 	for u, share := range shares {
 		if share > 0 {
 			nats := kernels.Dot(l.Prior[:], l.traits[u][:]) + kernels.Log(share)
-			b.prior[u], taboo[u] = int32(min(max(nats, -500), 500)*scorePerNat), 0
+			b.prior[u], b.taboo[u] = int32(min(max(nats, -500), 500)*scorePerNat), 0
 			lengths[u] = lengthScale * kernels.Dot(l.Length[:], l.traits[u][:])
 		}
 	}
@@ -151,52 +150,49 @@ func newBase(l *level, shares []float64) (b base, taboo []int32) {
 		b.length[u] = byte((length-least)/step + 0.5)
 	}
 	b.lengthStep = step * scorePerNat
-	return b, taboo
+	return b
 }
 
 func (r *Region) newView(tile int) *view {
-	tiles, cells, first := r.shape.Tiles, len(r.cells[tile]().units), tile*r.shape.TileCells
-	v := &view{loss: make([]byte, (tiles+cells)*cells), bearing: make([][]bearing, cells)}
-	allowed := make([]float64, cells)
-	for cell, share := range r.cellShares[first:][:cells] {
-		if share == 0 {
-			continue
-		}
-		allowed[cell], v.bearing[cell] = 1, make([]bearing, tiles+cells)
-		answer := &r.positions[first+cell]
-		for source := range tiles + cells {
-			var loss uint8
-			if source < tiles {
-				loss, v.bearing[cell][source] = r.fromTile(source, answer)
-			} else {
-				loss, v.bearing[cell][source] = r.from(r.positions[first+source-tiles].Chord2(answer) + r.blur)
-			}
-			v.loss[source*cells+cell] = loss
-		}
+	level, first := r.cells[tile](), tile*r.shape.TileCells
+	allowed, positions := make([]float64, len(level.units)), r.positions[first:][:len(level.units)]
+	for cell := range allowed {
+		allowed[cell] = math.Ceil(r.cellShares[first+cell])
 	}
-	v.base, v.taboo = newBase(r.cells[tile](), allowed)
+	v := &view{base: newBase(level, allowed)}
+	for answer := range positions {
+		for truth := range positions {
+			v.gain[truth*len(positions)+answer] = r.gain[stepOf(positions[truth].Chord2(&positions[answer])+r.blur)]
+		}
+		v.bearings = append(v.bearings, sync.OnceValue(func() []byte { return r.newBearings(&positions[answer], positions) }))
+	}
 	return v
 }
 
-func (r *Region) from(chord2 float64) (loss uint8, b bearing) {
-	step := stepOf(chord2)
-	return r.loss[step], bearing{uint8(step / stepsPerRing), r.near[step]}
+func (r *Region) newBearings(answer *geo.Vector, cells []geo.Vector) []byte {
+	bearings := make([]byte, 0, bearingBytes*(len(r.areas)+len(cells)))
+	for tile := range r.areas {
+		a := &r.areas[tile]
+		step := stepOf(a.centre.Chord2(answer) + a.spread)
+		bearings = append(bearings, byte(step/stepsPerRing), r.nearShare(tile, answer, r.near[step]))
+	}
+	for i := range cells {
+		step := stepOf(cells[i].Chord2(answer) + r.blur)
+		bearings = append(bearings, byte(step/stepsPerRing), r.near[step])
+	}
+	return bearings
 }
 
-// fromTile averages over a tile's cells, unless it is far enough to count as a point.
-func (r *Region) fromTile(tile int, answer *geo.Vector) (uint8, bearing) {
-	a := &r.areas[tile]
-	chord2 := a.centre.Chord2(answer)
-	loss, b := r.from(chord2 + a.spread)
-	if chord2 > 9*a.spread && (b.near == 0 || b.near == wholeShare) || a.share == 0 {
-		return loss, b
+// nearShare averages over a tile's cells, unless it is far enough to count as a point.
+func (r *Region) nearShare(tile int, answer *geo.Vector, asPoint uint8) uint8 {
+	if a := &r.areas[tile]; a.centre.Chord2(answer) > 9*a.spread && (asPoint == 0 || asPoint == wholeShare) {
+		return asPoint
 	}
-	meanLoss, meanNear, first := 0.5, 0.5, tile*r.shape.TileCells
+	mean, first := 0.5, tile*r.shape.TileCells
 	for i, share := range r.cellShares[first:][:r.shape.TileCells] {
 		if share > 0 {
-			step := stepOf(r.positions[first+i].Chord2(answer) + r.blur)
-			meanLoss, meanNear = meanLoss+float64(share*float64(r.loss[step])), meanNear+float64(share*float64(r.near[step]))
+			mean += float64(share * float64(r.near[stepOf(r.positions[first+i].Chord2(answer)+r.blur)]))
 		}
 	}
-	return uint8(meanLoss), bearing{b.ring, uint8(meanNear)}
+	return uint8(mean)
 }

@@ -28,15 +28,7 @@ func (g *gradient) add(e *example) {
 	if len(l.live) < 2 {
 		return
 	}
-	var tau [token.Fields]float64
-	mass := 0.0
-	for field, terms := range e.makeup.terms {
-		if terms > 0 {
-			traits := e.makeup.traits(field)
-			tau[field] = l.tau(field, &traits)
-			mass += float64(tau[field] * float64(terms))
-		}
-	}
+	tau, mass := l.taus(&e.makeup)
 	g.forward(e, &tau)
 
 	// From here on, scores holds the slope by each unit's score: the posterior less the truth.

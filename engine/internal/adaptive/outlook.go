@@ -1,6 +1,7 @@
 package adaptive
 
 import (
+	"encoding/binary"
 	"math"
 
 	"geokde/engine/internal/token"
@@ -10,26 +11,40 @@ import (
 
 // outlook is the posterior as seen from the answer: what calibration works from.
 type outlook struct {
-	slot   int
-	near   float64 // the mass within NearKm
-	rings  [rings]int32
-	total  int32
-	makeup *makeup
+	*weighing
+	slot  int
+	near  float64      // the mass within NearKm
+	rings [rings]int32 // the mass of the likely units, by distance
+	total int32
 }
 
-func (o *outlook) take(f *flight, opened *opening, cell int, shape format.Shape) {
-	*o = outlook{slot: opened.tile*shape.TileCells + cell, total: f.total, makeup: &f.makeup}
-	bearings, near := opened.bearing[cell], int64(0)
-	for _, sources := range [...][]source{f.likely, opened.likely} {
-		for _, s := range sources {
-			if int(s.index) != opened.tile {
-				b := bearings[s.index]
-				o.rings[b.ring%rings] += s.mass
-				near += int64(s.mass) * int64(b.near)
-			}
+func (f *flight) prefetchBearings() {
+	f.bearing = f.bearings[f.cell]()
+	f.cells.sum.Reset(len(f.bearing), 1)
+	f.cells.sum.Add(f.bearing, 0)
+	f.cells.sum.Prefetch()
+}
+
+func (o *outlook) take(f *flight, shape format.Shape) {
+	*o = outlook{weighing: &f.weighing, slot: f.tile*shape.TileCells + f.cell, total: f.tiles.total}
+	near := o.add(f.tiles.likely, f.bearing, f.tile, 1<<16) + o.add(f.cells.likely, f.bearing[bearingBytes*shape.Tiles:], -1, f.cellScale(f))
+	o.near = float64(near) / (wholeShare * float64(o.total))
+}
+
+// cellScale turns the masses of a tile's cells into parts of the tile's mass, in 16-bit fixed point.
+func (o *opening) cellScale(f *flight) int32 { return f.tiles.masses[o.tile] << 16 / o.cells.total }
+
+// add puts units other than skip in their rings, and returns their mass times their near share.
+func (o *outlook) add(units []kernels.Pick, bearings []byte, skip int, scale int32) (near int64) {
+	for _, unit := range units {
+		bearing, mass := binary.LittleEndian.Uint16(bearings[bearingBytes*unit.Index:]), unit.Weight*scale>>16
+		if int(unit.Index) == skip {
+			mass = 0
 		}
+		o.rings[bearing%rings] += mass
+		near += int64(mass) * int64(bearing>>8)
 	}
-	o.near = float64(near) / (wholeShare * float64(f.total))
+	return near
 }
 
 // The numbers that calibration weighs. The hinges follow them.
@@ -68,8 +83,8 @@ func (o *outlook) traits(t *[outlookTraits]float64) {
 		}
 		t[firstReach+i] = firstLogKm + float64(reach*logKmPerRing)
 	}
-	t[textLength], t[postCount] = logCount(o.makeup.terms[token.Text])-2, logCount(o.makeup.posts)
-	t[hasLanguage] = float64(min(1, o.makeup.terms[token.Language]))
+	t[textLength], t[postCount] = o.logTerms-2, o.logPosts
+	t[hasLanguage] = float64(min(1, o.terms[token.Language]))
 }
 
 // The kinds of query that are calibrated apart.
@@ -80,10 +95,10 @@ const (
 )
 
 func (o *outlook) kind() (kind int) {
-	if o.makeup.terms[token.Location] > 0 {
+	if o.terms[token.Location] > 0 {
 		kind |= withLocation
 	}
-	if o.makeup.posts > 1 {
+	if o.posts > 1 {
 		kind |= pooled
 	}
 	return kind

@@ -122,10 +122,14 @@ type makeup struct {
 	posts int
 }
 
-func makeupOf(q *query.Query) makeup {
-	m := makeup{posts: q.Posts}
-	for i := range q.Terms {
-		m.terms[q.Terms[i].Field]++
+func makeupOf(terms []query.Term, posts int) makeup {
+	m := makeup{posts: posts}
+	m.terms[token.Text] = len(terms)
+	for i := range terms {
+		if field := terms[i].Field; field != token.Text {
+			m.terms[field]++
+			m.terms[token.Text]--
+		}
 	}
 	return m
 }
@@ -160,10 +164,17 @@ func initialWeights(bandwidthsKm []float64) Weights {
 	return w
 }
 
-// tau is the weight of each term of a field.
-func (w *Weights) tau(field int, traits *[fieldTraits]float64) float64 {
+// taus is the weight of each term of each field, and their sum over all terms.
+func (w *Weights) taus(m *makeup) (taus [token.Fields]float64, mass float64) {
 	const most = 7.5 // keeps a term's integer weight within the kernels' range
-	return min(boundedExp(kernels.Dot(w.Field[field][:], traits[:])), most)
+	for field, terms := range m.terms {
+		if terms > 0 {
+			traits := m.traits(field)
+			taus[field] = min(boundedExp(kernels.Dot(w.Field[field][:], traits[:])), most)
+			mass += float64(taus[field] * float64(terms))
+		}
+	}
+	return taus, mass
 }
 
 // lengthScale slows the fitting of Length, whose effect grows with the number of terms.

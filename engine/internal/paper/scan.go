@@ -45,7 +45,7 @@ func (s *Scorer) scanForBest(q *query.Query) (int, error) {
 // logScores is each slot's score in nats, and that of a cell without mass. For
 // Kullback-Leibler it is minus the divergence, with counts over the number of distinct words.
 func (s *Scorer) logScores(q *query.Query) (slots []float64, empty float64, err error) {
-	s.reader.Begin()
+	s.reader.Begin(nil)
 	defer s.reader.End()
 	units, err := s.scan(q)
 	perNat := s.unitsPerNat
@@ -89,7 +89,7 @@ func (s *Scorer) GridPosterior(q *query.Query) ([]float64, error) {
 
 // Evidence is each term's log-likelihood at a slot, less a constant of the term.
 func (s *Scorer) Evidence(q *query.Query, slot int) ([]float64, error) {
-	s.reader.Begin()
+	s.reader.Begin(nil)
 	defer s.reader.End()
 	evidence, finder := make([]float64, len(q.Terms)), s.shape.Finder(slot/s.shape.TileCells)
 	for i, term := range q.Terms {

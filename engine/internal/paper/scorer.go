@@ -105,7 +105,7 @@ func (c *Classifier) NewScorer(source *rows.Source) *Scorer {
 
 // Score works on three documents at a time, so that one's memory arrives while the others are summed.
 func (s *Scorer) Score(queries []query.Query, answers []query.Answer) error {
-	s.reader.Begin()
+	s.reader.Begin(queries)
 	defer s.reader.End()
 	for i := range len(queries) + 2 {
 		if i < len(queries) {

@@ -6,7 +6,9 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"geokde/engine/internal/query"
 	"geokde/format"
+	"geokde/kernels"
 )
 
 // Maker appends the row that a word's observations give. It serves one goroutine.
@@ -58,17 +60,25 @@ type Reader struct {
 	maker        Maker
 	observations format.Observations
 	made         []byte
+	wanted       []uint64
 	spilled      int // bytes of rows since Begin that the cache had no room for
 }
 
 // NewReader returns a reader of the source.
 func (s *Source) NewReader() *Reader { return &Reader{Source: s} }
 
-// Begin keeps the rows that follow valid until End.
-func (r *Reader) Begin() {
+// Begin keeps the rows that follow valid until End, and readies the way to those of the queries.
+func (r *Reader) Begin(queries []query.Query) {
 	if r.newMaker != nil {
 		r.readers.RLock()
 	}
+	r.wanted = r.wanted[:0]
+	for i := range queries {
+		for _, term := range queries[i].Terms {
+			r.wanted = append(r.wanted, 8*uint64(term.Row))
+		}
+	}
+	kernels.Prefetch(r.places, r.wanted)
 }
 
 // End gives the rows back. A cache that has run full starts afresh: common
@@ -93,13 +103,20 @@ func (r *Reader) End() {
 // Crowded reports that the rows since Begin have overflowed the cache by much: hold on to no more.
 func (r *Reader) Crowded() bool { return r.spilled > 64<<20 }
 
-// Row returns a row, whose directory has been checked against its length.
-func (r *Reader) Row(row uint32) ([]byte, error) {
+// Ready is Row for the usual case, cheap enough to inline: nil if the row has yet to be checked or made.
+func (r *Reader) Ready(row uint32) []byte {
 	if int(row) < len(r.places) {
 		if place := r.places[row].Load(); place != 0 {
-			start := place >> lengthBits * format.RowAlign
-			return r.arena[start : start+place&(1<<lengthBits-1)*format.RowAlign], nil
+			return r.arena[place>>lengthBits*format.RowAlign:][:place%(1<<lengthBits)*format.RowAlign]
 		}
+	}
+	return nil
+}
+
+// Row returns a row, whose directory has been checked against its length.
+func (r *Reader) Row(row uint32) ([]byte, error) {
+	if data := r.Ready(row); data != nil {
+		return data, nil
 	}
 	if r.newMaker == nil {
 		return r.check(row)
