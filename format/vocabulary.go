@@ -72,9 +72,11 @@ func homeOffset(hash, tableBytes uint64) uint64 {
 type Finder struct {
 	probes  []probe
 	offsets []uint64
+	unsure  []int32 // the keys that their slot alone does not settle
 }
 
 // Lookup appends the word of each key. The text goes on for KeyPadding bytes after its last key.
+// It makes three passes, each of which prefetches for the next: hash, probe, and compare long keys.
 func (f *Finder) Lookup(words []Word, m *Model, text []byte, keys []Span) ([]Word, error) {
 	const prefetchRun = 16
 	table := m.body[m.slots.Offset:][:m.slots.Bytes]
@@ -89,21 +91,45 @@ func (f *Finder) Lookup(words []Word, m *Model, text []byte, keys []Span) ([]Wor
 	}
 	words = slices.Grow(words, len(keys))
 	found := words[len(words):][:len(keys)]
-	for i, p := range probes {
-		offset := offsets[i]
-		if slot := table[offset:][:slotBytes]; m.isChecked((m.slots.Offset + offset) / pageBytes) {
-			high := little.Uint64(slot[8:])
-			if little.Uint64(slot) == p.low && high&^(rowMask<<32) == p.high && p.high>>60 != longLength {
-				found[i] = Word{uint32(offset / slotBytes), uint32(high>>32) & rowMask}
-				continue
-			}
-		}
+	f.probe(found, m, table)
+	for _, i := range f.unsure {
 		var err error
-		if found[i], err = m.search(p, offset, text[keys[i].Start:keys[i].End]); err != nil {
+		if found[i], err = m.search(probes[i], offsets[i], text[keys[i].Start:keys[i].End]); err != nil {
 			return nil, err
 		}
 	}
 	return words[:len(words)+len(keys)], nil
+}
+
+// probe settles the keys that it can within one checked page, and leaves the rest to search.
+func (f *Finder) probe(found []Word, m *Model, table []byte) {
+	var longKeys [64]uint64
+	offsets, base, long := f.offsets[:len(found)], m.slots.Offset, 0
+	f.unsure = f.unsure[:0]
+keys:
+	for i, p := range f.probes[:len(found)] {
+		offset := offsets[i]
+		for page := (base + offset) / pageBytes; m.isChecked(page) && offset < uint64(len(table)) && (base+offset)/pageBytes == page; offset += slotBytes {
+			low, high := little.Uint64(table[offset:]), little.Uint64(table[offset+8:])
+			if low == p.low && high&^(rowMask<<32) == p.high && high>>60 != longLength {
+				found[i] = Word{uint32(offset / slotBytes), uint32(high>>32) & rowMask}
+				continue keys
+			}
+			if high == 0 {
+				found[i] = Word{ID: Unknown}
+				continue keys
+			}
+			if low == p.low {
+				offsets[i], longKeys[long%len(longKeys)] = offset, m.keys.Offset+uint64(uint32(high))
+				if long++; long%len(longKeys) == 0 {
+					kernels.Prefetch(m.body, longKeys[:])
+				}
+				break
+			}
+		}
+		f.unsure = append(f.unsure, int32(i))
+	}
+	kernels.Prefetch(m.body, longKeys[:long%len(longKeys)])
 }
 
 // search probes from a key's home slot until it meets the key or an empty slot.

@@ -98,6 +98,11 @@ func Prefetch[T any](data []T, offsets []uint64) {
 	prefetchAt(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(data))), 0), offsets)
 }
 
+// PrefetchAll starts loading all of data, which is not empty.
+func PrefetchAll(data []byte) {
+	prefetchRows([]term{{row: &data[0]}}, len(data))
+}
+
 func whole[T any](vector []T) []T {
 	if len(vector) == 0 || len(vector)%Lanes != 0 {
 		panic("kernels: a vector's length is not a positive multiple of Lanes")

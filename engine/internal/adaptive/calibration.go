@@ -17,6 +17,9 @@ import (
 // Coverage is how often the truth lies within the radius.
 const Coverage = 0.9
 
+// fittingMargin makes up for what coverage loses on authors that the rule was not fitted to.
+const fittingMargin = 0.005
+
 // Calibration maps the raw posterior, which is too sure or not sure enough, to
 // what held-out authors bore out. It has one rule for each kind of query.
 type Calibration [kinds]Rule
@@ -129,6 +132,6 @@ func refit(rule Rule, outcomes []Outcome, nearKm float64) Rule {
 		}
 	}
 	regress.Logistic(rule.Confidence[:], x, near)
-	regress.Quantile(rule.Radius[:], x, logKm, Coverage)
+	regress.Quantile(rule.Radius[:], x, logKm, Coverage+fittingMargin)
 	return rule
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
@@ -13,8 +14,8 @@ import (
 
 // Distances are kept as steps of their logarithm, read off the bits of the squared chord.
 const (
-	stepsPerRing = 8
-	rings        = 64 // four for each doubling, from a quarter of a kilometre
+	stepsPerRing = 16
+	rings        = 32 // two for each doubling, from a quarter of a kilometre
 	firstStep    = (127 - 4) << 4
 	// A byte for a share runs from 0 to this.
 	wholeShare = 255
@@ -39,7 +40,7 @@ type Region struct {
 	gain, near [rings * stepsPerRing]uint8
 
 	tileBase base
-	views    []func() *view
+	views    []atomic.Pointer[view]
 }
 
 // area is where a tile's allowed documents are.
@@ -61,7 +62,11 @@ type base struct {
 // view is what answering with a cell of one tile would mean.
 type view struct {
 	base
-	bearings []func() []byte // per cell, made at first use
+	positions []geo.Vector
+
+	bearings []byte // for one cell after another, each made at first use
+	ready    []atomic.Bool
+	making   sync.Mutex
 }
 
 // Bearings are two bytes for each tile and then for each cell of the answer's
@@ -73,13 +78,13 @@ const scorePerNat = kernels.ScoreBit / math.Ln2
 // NewRegion returns the method limited to the allowed cells, of which there is at least one.
 func (m *Method) NewRegion(allowed *roaring.Bitmap) *Region {
 	r := &Region{Method: m, cellShares: make([]float64, m.shape.Slots()), areas: make([]area, m.shape.Tiles)}
+	r.views = make([]atomic.Pointer[view], m.shape.Tiles)
 	side := cellKm(geo.Grid{Rows: m.model.Settings.GridRows})
 	r.blur = side * side * X("blur", 0.08)
 	shares, farthest := make([]float64, m.shape.Tiles), r.blur
 	for tile := range r.areas {
 		r.areas[tile] = r.measure(tile, allowed)
 		shares[tile] = r.areas[tile].share
-		r.views = append(r.views, sync.OnceValue(func() *view { return r.newView(tile) }))
 	}
 	r.eachTilePair(func(_ int, chord2 float64) { farthest = max(farthest, chord2) })
 	for step := range r.gain {
@@ -153,24 +158,53 @@ func newBase(l *level, shares []float64) (b base) {
 	return b
 }
 
+// viewOf makes a view at first use. Workers that race make equal ones.
+func (r *Region) viewOf(tile int) *view {
+	v := r.views[tile].Load()
+	if v == nil {
+		v = r.newView(tile)
+		r.views[tile].Store(v)
+	}
+	return v
+}
+
 func (r *Region) newView(tile int) *view {
 	level, first := r.cells[tile](), tile*r.shape.TileCells
 	allowed, positions := make([]float64, len(level.units)), r.positions[first:][:len(level.units)]
 	for cell := range allowed {
 		allowed[cell] = math.Ceil(r.cellShares[first+cell])
 	}
-	v := &view{base: newBase(level, allowed)}
+	v := &view{
+		base: newBase(level, allowed), positions: positions,
+		bearings: make([]byte, len(positions)*r.bearingsBytes(positions)), ready: make([]atomic.Bool, len(positions)),
+	}
 	for answer := range positions {
 		for truth := range positions {
 			v.gain[truth*len(positions)+answer] = r.gain[stepOf(positions[truth].Chord2(&positions[answer])+r.blur)]
 		}
-		v.bearings = append(v.bearings, sync.OnceValue(func() []byte { return r.newBearings(&positions[answer], positions) }))
 	}
 	return v
 }
 
-func (r *Region) newBearings(answer *geo.Vector, cells []geo.Vector) []byte {
-	bearings := make([]byte, 0, bearingBytes*(len(r.areas)+len(cells)))
+func (r *Region) bearingsBytes(cells []geo.Vector) int {
+	return bearingBytes * (len(r.areas) + len(cells))
+}
+
+func (r *Region) bearingsOf(v *view, cell int) []byte {
+	size := r.bearingsBytes(v.positions)
+	bearings := v.bearings[cell*size:][:size]
+	if !v.ready[cell].Load() {
+		v.making.Lock()
+		defer v.making.Unlock()
+		if !v.ready[cell].Load() {
+			r.fillBearings(bearings[:0], &v.positions[cell], v.positions)
+			v.ready[cell].Store(true)
+		}
+	}
+	return bearings
+}
+
+func (r *Region) fillBearings(bearings []byte, answer *geo.Vector, cells []geo.Vector) {
 	for tile := range r.areas {
 		a := &r.areas[tile]
 		step := stepOf(a.centre.Chord2(answer) + a.spread)
@@ -180,7 +214,6 @@ func (r *Region) newBearings(answer *geo.Vector, cells []geo.Vector) []byte {
 		step := stepOf(cells[i].Chord2(answer) + r.blur)
 		bearings = append(bearings, byte(step/stepsPerRing), r.near[step])
 	}
-	return bearings
 }
 
 // nearShare averages over a tile's cells, unless it is far enough to count as a point.

@@ -13,7 +13,7 @@ import (
 
 // Every document reads a summary value per tile, so tiles are few, and grow instead.
 const (
-	usualTiles    = 256
+	usualTiles    = 192
 	mostTiles     = 1024
 	mostTileCells = 384
 )

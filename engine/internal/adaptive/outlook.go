@@ -18,13 +18,6 @@ type outlook struct {
 	total int32
 }
 
-func (f *flight) prefetchBearings() {
-	f.bearing = f.bearings[f.cell]()
-	f.cells.sum.Reset(len(f.bearing), 1)
-	f.cells.sum.Add(f.bearing, 0)
-	f.cells.sum.Prefetch()
-}
-
 func (o *outlook) take(f *flight, shape format.Shape) {
 	*o = outlook{weighing: &f.weighing, slot: f.tile*shape.TileCells + f.cell, total: f.tiles.total}
 	near := o.add(f.tiles.likely, f.bearing, f.tile, 1<<16) + o.add(f.cells.likely, f.bearing[bearingBytes*shape.Tiles:], -1, f.cellScale(f))
@@ -55,6 +48,8 @@ const (
 	_
 	reach90
 	_
+	unlisted // the share of the posterior in units that are not likely
+	nearListed
 	textLength
 	postCount
 	hasLanguage
@@ -66,7 +61,7 @@ const (
 var reachShares = [...]float64{0.5, 0.8, 0.9, 0.96}
 
 // logKmPerRing turns rings into the logarithm of kilometres.
-const logKmPerRing, firstLogKm = math.Ln2 / 4, -2 * math.Ln2
+const logKmPerRing, firstLogKm = math.Ln2 / 2, -2 * math.Ln2
 
 func (o *outlook) traits(t *[outlookTraits]float64) {
 	const doubt = 0.002
@@ -83,6 +78,11 @@ func (o *outlook) traits(t *[outlookTraits]float64) {
 		}
 		t[firstReach+i] = firstLogKm + float64(reach*logKmPerRing)
 	}
+	for ; ring < rings; ring++ {
+		within += o.rings[ring]
+	}
+	t[unlisted] = 1 - float64(within)/float64(o.total)
+	t[nearListed] = o.near / (1.001 - t[unlisted])
 	t[textLength], t[postCount] = o.logTerms-2, o.logPosts
 	t[hasLanguage] = float64(min(1, o.terms[token.Language]))
 }

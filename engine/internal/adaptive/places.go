@@ -44,7 +44,7 @@ func (s *Scorer) listPlaces(f *flight, o *outlook, a *query.Answer) {
 // claim takes the mass near a cell out of what is left, and returns it.
 func (s *Scorer) claim(f *flight, o *opening, cell int) (claimed int32) {
 	var own outlook
-	bearings := o.bearings[cell]()
+	bearings := s.bearingsOf(o.view, cell)
 	for tile, mass := range f.tiles.masses {
 		if tile == o.tile {
 			mass = int32(own.add(o.cells.likely, bearings[bearingBytes*s.shape.Tiles:], -1, o.cellScale(f)))

@@ -112,7 +112,8 @@ func (s *Scorer) each(queries []query.Query, answer func(int, *flight, *outlook)
 			f := &s.flights[(i-2)%inFlight]
 			s.soften(&f.cells, f.prior)
 			f.cell = s.leastLoss(&f.cells, &f.base)
-			f.prefetchBearings()
+			f.bearing = s.bearingsOf(f.view, f.cell)
+			kernels.PrefetchAll(f.bearing)
 		}
 		if i-3 < n {
 			f := &s.flights[(i-3)%inFlight]
@@ -151,7 +152,7 @@ func (s *Scorer) fetch(f *flight, q *query.Query) error {
 
 // open lists a tile's blocks.
 func (s *Scorer) open(o *opening, f *flight, tile int) {
-	o.tile, o.view = tile, s.views[tile]()
+	o.tile, o.view = tile, s.viewOf(tile)
 	o.cells.masses = o.cells.masses[:len(o.prior)]
 	sum := &o.cells.sum
 	sum.Reset(len(o.prior), 1)
