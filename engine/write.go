@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"os"
 	"runtime/pprof"
 	"slices"
 
@@ -26,19 +25,16 @@ type Shard struct{ Index, Count int }
 
 func (s Shard) whole() bool { return s == Shard{} }
 
-func (s Shard) of(files []string) []string {
+func shardOf(all []string, s Shard) []string {
 	if s.whole() {
-		return files
+		return all
 	}
-	return corpus.Shard(files, s.Index, s.Count)
+	return corpus.Shard(all, s.Index, s.Count)
 }
 
 // LocateTo writes one row per document to w, in input order. It does not close w.
 func (m *Model) LocateTo(ctx context.Context, in Input, w io.Writer, o WriteOptions) (Summary, error) {
 	layout, files, err := m.prepare(&in, "", o)
-	if err == nil && w == io.Writer(os.Stdout) {
-		err = m.protect("-", files)
-	}
 	if err != nil {
 		return Summary{}, err
 	}
@@ -49,7 +45,7 @@ func (m *Model) LocateTo(ctx context.Context, in Input, w io.Writer, o WriteOpti
 // once it is whole. It refuses to take the place of an input or of the model.
 func (m *Model) LocateToFile(ctx context.Context, in Input, path string, o WriteOptions) (Summary, error) {
 	layout, files, err := m.prepare(&in, path, o)
-	if err = cmp.Or(err, m.protect(path, files)); err != nil {
+	if err = cmp.Or(err, atomicfile.CheckDistinct(path, files...), atomicfile.CheckDistinct(path, m.path)); err != nil {
 		return Summary{}, err
 	}
 	out, err := atomicfile.Create(path)
@@ -85,23 +81,19 @@ func (o *WriteOptions) check(in *Input) error {
 		return wrongOption("--shard %d/%d is out of range: in i/n, i counts from 1 to n", s.Index, s.Count)
 	case in.ByUser:
 		return wrongOption("--by-user needs all of an author's posts in one run, and --shard splits them: give one or the other")
-	case in.readsStdin():
+	case in.ReadsStdin():
 		return wrongOption("--shard deals out files, and cannot split standard input: name the files or their folder")
 	}
 	return nil
 }
 
-func (in *Input) readsStdin() bool {
+// ReadsStdin reports whether standard input is among the inputs.
+func (in *Input) ReadsStdin() bool {
 	return len(in.Paths) == 0 || slices.Contains(in.Paths, corpus.Stdin)
 }
 
-// protect refuses an output that is one of the files, or the model.
-func (m *Model) protect(path string, files []string) error {
-	return cmp.Or(atomicfile.CheckDistinct(path, files...), atomicfile.CheckDistinct(path, m.path))
-}
-
 func (m *Model) writeShard(ctx context.Context, in Input, files []string, shard Shard, layout *output.Layout, w io.Writer) (Summary, error) {
-	if in.Paths = shard.of(files); len(in.Paths) == 0 {
+	if in.Paths = shardOf(files, shard); len(in.Paths) == 0 {
 		return Summary{}, layout.NewWriter(w).Close()
 	}
 	// Generated ids must be those of the run that is not split.

@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"text/tabwriter"
 	"unicode"
 
@@ -81,6 +82,8 @@ type console struct {
 	terminal bool
 	quiet    bool
 
+	noStatus atomic.Bool
+
 	mu    sync.Mutex
 	shown int // the width of the status line
 }
@@ -110,11 +113,17 @@ func (c *console) status(line string) {
 		c.say("%s", line)
 		return
 	}
+	if c.noStatus.Load() {
+		return
+	}
 	if width, _, err := term.GetSize(int(c.w.(*os.File).Fd())); err == nil && width > 0 {
 		line = line[:min(len(line), width-1)]
 	}
 	c.show(line, len(line))
 }
+
+// dropStatus keeps the status line off the terminal from now on.
+func (c *console) dropStatus() { c.noStatus.Store(true) }
 
 func (c *console) line(format string, args ...any) { _, _ = fmt.Fprintf(c, format+"\n", args...) }
 

@@ -1,15 +1,22 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"geokde/engine"
 )
+
+// standardStream is the file name of standard input and output.
+const standardStream = "-"
 
 // positive is a flag for an option whose zero stands for its default, so that a user's 0 must not pass.
 func positive[N int | float64](target *N) pflag.Value { return positiveValue[N]{target} }
@@ -65,12 +72,59 @@ func (v choiceValue[S]) Set(text string) error {
 
 // pathFlag adds a flag that refuses the empty name, which an unset shell variable would give it.
 func pathFlag(cmd *cobra.Command, target *string, name, shorthand, usage string) {
-	cmd.Flags().FuncP(name, shorthand, usage, func(path string) error {
-		if *target = path; path == "" {
-			return errors.New("the name is empty; give one, or leave the flag out")
+	cmd.Flags().VarP(pathValue{target}, name, shorthand, usage)
+}
+
+type pathValue struct{ target *string }
+
+func (v pathValue) String() string { return *v.target }
+
+func (v pathValue) Type() string { return "FILE" }
+
+func (v pathValue) Set(path string) error {
+	if *v.target = path; path == "" {
+		return errors.New("the name is empty; give one, or leave the flag out")
+	}
+	return nil
+}
+
+// valuesOf lists what was given to those of the named flags that the command has.
+func valuesOf(cmd *cobra.Command, names ...string) (values []string) {
+	for _, name := range names {
+		flag := cmd.Flags().Lookup(name)
+		if flag == nil || !flag.Changed {
+			continue
 		}
-		return nil
-	})
+		if list, ok := flag.Value.(pflag.SliceValue); ok {
+			values = append(values, list.GetSlice()...)
+		} else {
+			values = append(values, flag.Value.String())
+		}
+	}
+	return values
+}
+
+// checkOutputs refuses a command line on which one flag's file would take the place of another's, or of an input.
+// The library knows only some of these files. Whether -o may be an argument, as in convert, is left to it.
+func checkOutputs(cmd *cobra.Command, args []string) error {
+	taken := valuesOf(cmd, "model", "within", "stopwords", "dev", "background")
+	outputs := valuesOf(cmd, "output")
+	for _, output := range outputs {
+		if err := engine.CheckOutput(output, taken...); err != nil {
+			return err
+		}
+	}
+	taken = slices.Concat(taken, outputs, args, []string{standardStream})
+	for _, output := range valuesOf(cmd, "rejects", "cpuprofile", "memprofile", "trace") {
+		if output == standardStream {
+			return usageError("the rejects and profiles need files of their own: give a name in place of -")
+		}
+		if err := cmp.Or(engine.CheckOutput(output, taken...), engine.CheckOutput(standardStream, output)); err != nil {
+			return err
+		}
+		taken = append(taken, output)
+	}
+	return nil
 }
 
 // must stops at a mistake in how the commands are declared.
@@ -78,4 +132,8 @@ func must(err error) {
 	if err != nil {
 		panic(err)
 	}
+}
+
+func addJSONFlag(cmd *cobra.Command, asJSON *bool) {
+	cmd.Flags().BoolVar(asJSON, "json", false, "print JSON")
 }

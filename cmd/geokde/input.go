@@ -39,13 +39,11 @@ func (a *app) setInput(in *engine.Input, args []string) error {
 	if i := slices.IndexFunc(args, isSentence); i >= 0 {
 		return fmt.Errorf("input %q: %w; arguments name files, so give a text on standard input: echo 'TEXT' | geokde locate", args[i], fs.ErrNotExist)
 	}
-	if readsStdin(args) && isTerminal(a.stdin) {
+	if in.ReadsStdin() && isTerminal(a.stdin) {
 		a.log.say("Waiting for text, one document a line. End with Ctrl-D (Windows: Ctrl-Z), or name a file instead.")
 	}
 	return nil
 }
-
-func readsStdin(paths []string) bool { return len(paths) == 0 || slices.Contains(paths, corpus.Stdin) }
 
 // isSentence reports whether an argument is no file, and looks more like a text than like a mistyped name.
 func isSentence(arg string) bool {
@@ -53,4 +51,21 @@ func isSentence(arg string) bool {
 	extension := filepath.Ext(arg)
 	return (errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENAMETOOLONG)) &&
 		strings.Contains(arg, " ") && (len(extension) < 2 || strings.Contains(extension, " "))
+}
+
+func addRejectsFlag(cmd *cobra.Command, path *string) {
+	pathFlag(cmd, path, "rejects", "", "keep the unreadable records in `FILE`")
+}
+
+// read completes in with the arguments, and runs work on it while the progress is shown and the rejects are kept.
+func (a *app) read(in engine.Input, args []string, rejects, then string, work func(engine.Input) error) error {
+	if err := a.setInput(&in, args); err != nil {
+		return err
+	}
+	stop := a.track(&in, then)
+	defer stop()
+	if rejects == "" {
+		return work(in)
+	}
+	return engine.KeepRejects(in, rejects, work)
 }

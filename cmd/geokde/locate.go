@@ -1,40 +1,122 @@
 package main
 
 import (
+	"context"
+	"errors"
+	"os"
+	"strconv"
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"geokde/engine"
+	"geokde/engine/output"
 )
 
 func init() { commands = append(commands, newLocateCommand) }
 
+type locateFlags struct {
+	model           modelFlags
+	in              engine.Input
+	write           engine.WriteOptions
+	output, rejects string
+}
+
 func newLocateCommand(a *app) *cobra.Command {
-	var (
-		model modelFlags
-		in    engine.Input
-	)
+	f := locateFlags{}
 	cmd := &cobra.Command{
-		Use:     "locate [INPUT...]",
-		Short:   "Place each document",
-		Example: `  echo "lmao no mames" | geokde locate`,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			m, err := model.open()
-			if err != nil {
-				return err
-			}
-			defer m.Close()
-			if err := a.setInput(&in, args); err != nil {
-				return err
-			}
-			stop := a.track(&in, "finishing")
-			summary, err := m.LocateTo(cmd.Context(), in, a.stdout, engine.WriteOptions{})
-			if stop(); err != nil {
-				return err
-			}
-			return a.summarize(summary)
-		},
+		Use:   "locate [INPUT...]",
+		Short: "Place each document",
+		Long: `Write one row per document, in input order: id, lat, lon, confidence, radius_km, words,
+place, country and retweet. An INPUT is a file, a folder or -; with none, standard input.`,
+		Example: `  echo "lmao no mames" | geokde locate
+  geokde locate tweets.jsonl.gz -m my.geokde --min-confidence 0.5 -o located.csv
+  geokde locate dumps/ --by-user --within US,CA -o authors.geojson
+  geokde locate dumps/ --shard 3/8 --output-format parquet -o located/`,
+		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd.Context(), a, args) },
 	}
-	model.add(cmd)
-	addInputFlags(cmd, &in)
+	flags := cmd.Flags()
+	pathFlag(cmd, &f.output, "output", "o", "write to `OUT`: a file, or DIR/ for one resumable output per input (default: standard output)")
+	choiceFlag(cmd, &f.write.Format, "output-format", "write csv, tsv, jsonl, geojson or parquet (default: by the extension, else csv)",
+		output.CSV, output.TSV, output.JSONL, output.GeoJSON, output.Parquet)
+	choiceFlag(cmd, &f.write.Compression, "compress", "compress the output (default: by the extension)", output.Gzip, output.Zstd, output.Uncompressed)
+	flags.StringSliceVar(&f.in.Keep, "keep", nil, "copy these input `FIELDS` to the output")
+	flags.BoolVar(&f.in.Raw, "original", false, "write each original JSON object with the estimate added")
+	flags.Var(positive(&f.model.Top), "top", "add this many distinct places, with probabilities")
+	flags.Float64Var(&f.model.MinConfidence, "min-confidence", 0, "blank the estimates below probability `P`, and keep their rows")
+	addByUserFlag(cmd, &f.in)
+	flags.Func("shard", "do the i-th of n shares of the input files, given as `i/n`; i counts from 1", f.setShard)
+	f.model.add(cmd)
+	addInputFlags(cmd, &f.in)
+	addRejectsFlag(cmd, &f.rejects)
 	return a.heavy(cmd)
+}
+
+func addByUserFlag(cmd *cobra.Command, in *engine.Input) {
+	cmd.Flags().BoolVar(&in.ByUser, "by-user", false, "pool each author's posts into one document")
+}
+
+func (f *locateFlags) setShard(text string) error {
+	i, n, _ := strings.Cut(text, "/")
+	index, errIndex := strconv.Atoi(i)
+	total, errTotal := strconv.Atoi(n)
+	if errIndex != nil || errTotal != nil || total < 1 {
+		return errors.New("give i/n, such as 3/8, where i counts from 1 to n")
+	}
+	f.write.Shard = engine.Shard{Index: index, Count: total}
+	return nil
+}
+
+func (f *locateFlags) run(ctx context.Context, a *app, args []string) error {
+	m, err := f.model.open()
+	if err != nil {
+		return err
+	}
+	defer m.Close()
+	var done engine.FolderSummary
+	toFolder := isFolder(f.output)
+	err = a.read(f.in, args, f.rejects, "finishing", func(in engine.Input) (err error) {
+		switch {
+		case toFolder:
+			done, err = m.LocateToFolder(ctx, in, f.output, f.write)
+		case f.output != "" && f.output != standardStream:
+			done.Summary, err = m.LocateToFile(ctx, in, f.output, f.write)
+		default:
+			done.Summary, err = f.toStdout(ctx, a, m, in)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	err = a.summarize(done.Summary)
+	if toFolder {
+		a.log.say("Wrote %s to %s; %d had been finished earlier.", count(done.Written, "output"), f.output, done.Finished)
+	}
+	return err
+}
+
+func (f *locateFlags) toStdout(ctx context.Context, a *app, m *engine.Model, in engine.Input) (engine.Summary, error) {
+	if a.stdout.terminal {
+		if f.write.Format == output.Parquet || f.write.Compression == output.Gzip || f.write.Compression == output.Zstd {
+			return engine.Summary{}, usageError("Parquet and compressed output are not for a terminal: give -o FILE, or redirect it")
+		}
+		a.log.dropStatus() // the rows show the progress, and a bar would be drawn among them
+	}
+	read := append([]string{f.model.path}, in.Paths...)
+	if in.ReadsStdin() {
+		read = append(read, standardStream)
+	}
+	if err := engine.CheckOutput(standardStream, read...); err != nil {
+		return engine.Summary{}, err
+	}
+	return m.LocateTo(ctx, in, a.stdout, f.write)
+}
+
+func isFolder(path string) bool {
+	if path == "" || path == standardStream {
+		return false
+	}
+	info, err := os.Stat(path)
+	return os.IsPathSeparator(path[len(path)-1]) || err == nil && info.IsDir()
 }

@@ -77,6 +77,9 @@ func finishCommands(cmd *cobra.Command) {
 			if err := kernels.CheckEnvironment(); err != nil {
 				return err
 			}
+			if err := checkOutputs(cmd, args); err != nil {
+				return runError{err}
+			}
 			if err := work(cmd, args); err != nil {
 				return runError{err}
 			}

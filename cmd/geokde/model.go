@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 
 	"github.com/spf13/cobra"
@@ -55,4 +57,50 @@ func (f *modelFlags) open() (_ *engine.Model, err error) {
 		return engine.Starter(f.Options)
 	}
 	return engine.Open(f.path, f.Options)
+}
+
+// addModelOutputFlag adds -o to a command that writes a model.
+func addModelOutputFlag(cmd *cobra.Command, path *string, usage string) {
+	pathFlag(cmd, path, "output", "o", usage)
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		if *path == standardStream {
+			return errors.New("a model is used as a file: give -o a file name in place of -")
+		}
+		return nil
+	}
+}
+
+// reportModel tells what was written, and why, if its kernels were not asked for and are not the usual ones.
+func (a *app) reportModel(path string, info *engine.Info, asked engine.Kernels) {
+	a.log.say("Wrote %s: %s, kernels %s.", path, size(info.Bytes), info.Kernels)
+	if asked == "" && info.Kernels == engine.OnDemand {
+		a.log.warn(fmt.Sprintf("precomputed kernels would take over %d GiB, so they are made on demand, with the same answers; "+
+			"to store them, run geokde convert with --kernels precomputed", engine.PrecomputeLimit>>30))
+	}
+}
+
+// useModelArgument opens the model that args names, or else the starter, for the time of work.
+func useModelArgument(args []string, work func(m *engine.Model, name string) error) error {
+	var f modelFlags
+	if len(args) > 0 {
+		if f.path = args[0]; f.path == "" {
+			return usageError("the model's name is empty; give one, or leave it out for the starter model")
+		}
+	}
+	m, err := f.open()
+	if err != nil {
+		return err
+	}
+	defer m.Close()
+	return work(m, cmp.Or(f.path, "the starter model"))
+}
+
+// modelArgument allows one argument, the model. With a least of 0, it may be left out.
+func modelArgument(least int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < least || len(args) > 1 {
+			return fmt.Errorf("%s takes one model file, and got %s", cmd.Name(), count(len(args), "argument"))
+		}
+		return nil
+	}
 }

@@ -2,8 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -19,11 +17,11 @@ const (
 )
 
 type trainFlags struct {
-	in                engine.Input
-	options           engine.TrainOptions
-	paper             engine.PaperParameters
-	method            string
-	output, stopwords string
+	in                         engine.Input
+	options                    engine.TrainOptions
+	paper                      engine.PaperParameters
+	method                     string
+	output, stopwords, rejects string
 }
 
 func newTrainCommand(a *app) *cobra.Command {
@@ -44,7 +42,7 @@ on held-out authors. An earlier model is replaced only once the new one is whole
 		},
 	}
 	o, flags := &f.options, cmd.Flags()
-	pathFlag(cmd, &f.output, "output", "o", "the `MODEL` file to write")
+	addModelOutputFlag(cmd, &f.output, "the `MODEL` file to write")
 	must(cmd.MarkFlagRequired("output"))
 	choiceFlag(cmd, &f.method, "method", "how to estimate", methodAdaptive, methodPaper)
 	flags.Var(positive(&o.Grid), "grid", "the side of a cell in `DEG` (default: adaptive picks, paper has 1)")
@@ -62,6 +60,7 @@ on held-out authors. An earlier model is replaced only once the new one is whole
 	flags.Float64Var(&f.paper.Alpha, "alpha", f.paper.Alpha, "paper: the prior count α of a cell, a number `X`")
 	flags.Float64Var(&f.paper.Beta, "beta", f.paper.Beta, "paper: the prior count β of a word, a number `X`")
 	addInputFlags(cmd, &f.in)
+	addRejectsFlag(cmd, &f.rejects)
 	return a.heavy(cmd)
 }
 
@@ -83,21 +82,32 @@ func (f *trainFlags) chooseMethod(cmd *cobra.Command) error {
 }
 
 func (f *trainFlags) run(ctx context.Context, a *app, args []string) (err error) {
-	if f.stopwords != "" {
-		text, err := os.ReadFile(f.stopwords)
-		if err != nil {
-			return fmt.Errorf("cannot read the stopwords: %w", err)
-		}
-		f.options.Stopwords = strings.Fields(string(text))
-	}
-	if err := a.setInput(&f.in, args); err != nil {
+	if f.options.Stopwords, err = readStopwords(f.stopwords); err != nil {
 		return err
 	}
-	stop := a.track(&f.in, "training")
-	trained, err := engine.Train(ctx, f.in, f.output, f.options)
-	if stop(); err != nil {
+	var trained engine.Trained
+	err = a.read(f.in, args, f.rejects, "training", func(in engine.Input) (err error) {
+		trained, err = engine.Train(ctx, in, f.output, f.options)
+		return err
+	})
+	if err != nil {
 		return err
 	}
-	a.log.say("Wrote %s: %s.", f.output, size(trained.Info.Bytes))
-	return a.summarize(trained.Summary)
+	err = a.summarize(trained.Summary)
+	a.log.say("%s", strings.TrimSuffix(settingsOf(&trained.Info).String(), "\n"))
+	if r := trained.HeldOut; r != nil {
+		a.log.say("On %s of held-out authors: mean %.0f km, median %.0f km, %s within 161 km (baseline: %.0f km, %.0f km, %s).",
+			count(r.Documents, "document"), r.MeanKm, r.MedianKm, percent(r.Within161), r.Baseline.MeanKm, r.Baseline.MedianKm, percent(r.Baseline.Within161))
+	} else if f.options.Paper == nil {
+		a.log.warn("there are too few authors to hold any out, so the error is unknown and the confidence is not calibrated; train on more")
+	}
+	a.reportModel(f.output, &trained.Info, f.options.Kernels)
+	return err
+}
+
+func readStopwords(path string) ([]string, error) {
+	if path == "" {
+		return nil, nil
+	}
+	return engine.ReadStopwords(path)
 }

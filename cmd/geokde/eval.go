@@ -1,0 +1,86 @@
+package main
+
+import (
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"geokde/engine"
+)
+
+func init() { commands = append(commands, newEvalCommand) }
+
+type evaluation struct {
+	engine.Report
+	Input engine.Summary `json:"input"`
+}
+
+func newEvalCommand(a *app) *cobra.Command {
+	var (
+		model   modelFlags
+		in      engine.Input
+		rejects string
+		asJSON  bool
+	)
+	cmd := &cobra.Command{
+		Use:   "eval INPUT...",
+		Short: "Measure the error against the documents' own geotags",
+		Long: `Measure the error against the documents' own geotags, beside a baseline that always answers
+with the fullest cell. A document with no known word is scored at the prior's best cell.`,
+		Example: `  geokde eval test.tsv -m my.geokde
+  geokde eval test.tsv -m my.geokde --by-user --json`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			m, err := model.open()
+			if err != nil {
+				return err
+			}
+			defer m.Close()
+			var e evaluation
+			err = a.read(in, args, rejects, "measuring", func(in engine.Input) (err error) {
+				e.Report, e.Input, err = m.Evaluate(cmd.Context(), in)
+				return err
+			})
+			if err == nil && asJSON {
+				err = a.stdout.printJSON(e)
+			} else if err == nil {
+				printReport(a.stdout, &e.Report, in.ByUser)
+			}
+			if err != nil {
+				return err
+			}
+			return a.summarize(e.Input)
+		},
+	}
+	addJSONFlag(cmd, &asJSON)
+	addByUserFlag(cmd, &in)
+	model.add(cmd)
+	addInputFlags(cmd, &in)
+	addRejectsFlag(cmd, &rejects)
+	return a.heavy(cmd)
+}
+
+func printReport(out *results, r *engine.Report, byUser bool) {
+	noun := "document"
+	if byUser {
+		noun = "author"
+	}
+	out.printf("%s; %s with no known word, scored at the prior's best cell.\n\n", count(r.Documents, noun), humanize.Comma(int64(r.Unplaced)))
+	var errs table
+	errs.row("\tmean km\tmedian km\twithin 161 km\tright country")
+	errs.row("model\t%.1f\t%.1f\t%s\t%s", r.MeanKm, r.MedianKm, percent(r.Within161), percent(r.CountryAccuracy))
+	errs.row("baseline\t%.1f\t%.1f\t%s\t-", r.Baseline.MeanKm, r.Baseline.MedianKm, percent(r.Baseline.Within161))
+	out.printf("%s", &errs)
+	if r.Uncertainty == nil {
+		return
+	}
+	var kept, tenths table
+	kept.row("surest\tconfidence from\tmean km\tmedian km\twithin 161 km")
+	for _, s := range r.Kept {
+		kept.row("%.0f%%\t%.3f\t%.1f\t%.1f\t%s", 100*s.Share, s.MinConfidence, s.MeanKm, s.MedianKm, percent(s.Within161))
+	}
+	tenths.row("tenth\tconfidence\twithin %g km\twithin radius", r.NearKm)
+	for i, s := range r.Tenths {
+		tenths.row("%d\t%s\t%s\t%s", i+1, percent(s.Confidence), percent(s.Near), percent(s.Coverage))
+	}
+	out.printf("\nError against the share kept:\n%s", &kept)
+	out.printf("\nCalibration error %.3f; radius coverage %s, where 90%% is right. Surest first:\n%s", r.CalibrationError, percent(r.RadiusCoverage), &tenths)
+}
