@@ -57,7 +57,7 @@ type field struct {
 
 // fieldsFor returns one field for each role, then those for Features and Keep.
 func fieldsFor(o *Options) []field {
-	fields := make([]field, roleCount)
+	fields := new([roleCount]field)[:]
 	for r := range roleCount {
 		if r < roleLat || o.Geotags {
 			fields[r].names = strings.Fields(usualNames[r])

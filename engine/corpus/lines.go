@@ -37,17 +37,18 @@ func (plainText) parse(w *worker, b *batch) {
 		b.seen[r] = role(r) == roleText || role(r) >= roleCount
 	}
 	data, check := b.chunk.Data, b.utf8Check()
-	for start, size := 0, 0; start < len(data); start += size {
-		var line []byte
-		line, size = frame.Line(data[start:])
+	for end := 0; end < len(data); {
+		start := end
+		line, size := frame.Line(data[start:])
+		end += size
 		if line = slices.Clip(bytes.TrimSpace(line)); len(line) == 0 {
 			b.summary.Skipped.Blank++
-		} else if check.passes(start, start+size) {
+		} else if check.passes(start, end) {
 			w.values[roleText] = line
 			for r := int(roleCount); r < len(w.values); r++ {
 				w.values[r] = line
 			}
-			b.add(w.values, start, start+size)
+			b.add(w.values, start, end)
 		}
 	}
 }
@@ -62,15 +63,16 @@ func (geolocLines) parse(_ *worker, b *batch) {
 	b.seen[roleText], b.seen[roleLat], b.seen[roleLon] = true, true, true
 	b.lacksIDs = true
 	data := b.chunk.Data
-	for start, size := 0, 0; start < len(data); start += size {
-		var line []byte
-		line, size = frame.Line(data[start:])
+	for end := 0; end < len(data); {
+		start := end
+		line, size := frame.Line(data[start:])
+		end += size
 		doc := Document{Text: slices.Clip(line)}
 		if b.plan.Geotags && len(bytes.TrimSpace(line)) == 0 {
 			b.summary.NoGeotag++
 		} else if b.plan.Geotags {
 			if err := cutGeotag(&doc); err != nil {
-				b.reject(start, start+size, err)
+				b.reject(start, end, err)
 				continue
 			}
 		}

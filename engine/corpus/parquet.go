@@ -52,7 +52,8 @@ func (p *parquetRows) parse(w *worker, b *batch) {
 	p.begin(w, b)
 	w.row.Cells = slices.Grow(w.row.Cells[:0], p.cells)[:p.cells]
 	data, cells := b.chunk.Data, w.row.Cells
-	for start, end := 0, 0; start < len(data); start = end {
+	for end := 0; end < len(data); {
+		start := end
 		end = start + columnar.Split(data[start:], cells)
 		if slices.ContainsFunc(cells, func(cell []byte) bool { return !utf8.Valid(cell) }) {
 			b.reject(start, end, errBinaryCell)

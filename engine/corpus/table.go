@@ -25,7 +25,8 @@ func (t *table) parse(w *worker, b *batch) {
 	t.begin(w, b)
 	data, row, check := b.chunk.Data, &w.row, b.utf8Check()
 	row.Reset(t.dialect, data)
-	for start, end := 0, 0; start < len(data); start = end {
+	for end := 0; end < len(data); {
+		start := end
 		var err error
 		row.Unescaped = b.arena
 		end, err = row.Split(start)

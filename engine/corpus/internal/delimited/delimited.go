@@ -259,7 +259,10 @@ func (c *Cutter) Cut(data []byte) int {
 		case whole:
 			at += size
 		case malformed:
-			at += firstLine
+			// The search for a closing quote may have read far ahead, and all that would make a huge chunk.
+			if at += firstLine; len(data)-at > MaxSpan/16 {
+				return at
+			}
 		case unfinished:
 			return at
 		}

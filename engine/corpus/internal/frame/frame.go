@@ -14,6 +14,8 @@ const (
 	MaxRecord = 32 << 20
 	// keptOfOversized is how much of a longer record is handed on.
 	keptOfOversized = 64 << 10
+	// chunkLines keeps chunks of short lines small: a parsed record takes far more memory than such a line.
+	chunkLines = 4096
 )
 
 // ErrTooLong is the fault of a record that is longer than MaxRecord.
@@ -46,37 +48,41 @@ type Chunk struct {
 
 // Reader yields the chunks of one stream.
 type Reader struct {
-	source Source
-	cutter Cutter
-	size   int
-	line   int64
-	carry  []byte
-	err    error
+	source  Source
+	cutter  Cutter
+	maxSize int
+	size    int // of the next chunk
+	line    int64
+	err     error // of source; it only counts once carry is used up
+
+	carry []byte // what was read from source beyond the last chunk
+	taken int    // of carry
 }
 
 // NewReader reads chunks of about size bytes. The first line of source has the given number.
 func NewReader(source Source, cutter Cutter, size int, line int64) *Reader {
-	return &Reader{source: source, cutter: cutter, size: size, line: line}
+	return &Reader{source: source, cutter: cutter, maxSize: size, size: size, line: line}
 }
 
 // Next reads a chunk into buffer, or into a larger one. Data starts where that buffer does.
 func (r *Reader) Next(buffer []byte) Chunk {
-	data := append(slices.Grow(buffer[:0], r.size), r.carry...)
-	r.carry = r.carry[:0]
+	data := buffer[:0]
 	for target := r.size; ; {
 		data = r.fill(data, target)
-		if errors.Is(r.err, io.EOF) {
+		if r.ended() && errors.Is(r.err, io.EOF) {
 			return Chunk{Data: data, Line: r.line, Last: true}
 		}
 		whole := r.cutter.Cut(data)
 		chunk := Chunk{Data: data[:whole], Line: r.line}
 		switch {
-		case r.err != nil:
+		case r.ended():
 			chunk.Last, chunk.Lost, chunk.Err = true, data[whole:], Explain(r.err)
 			return chunk
 		case whole > 0:
-			r.carry = append(r.carry, data[whole:]...)
-			r.line += CountLines(chunk.Data)
+			r.putBack(data[whole:])
+			lines := CountLines(chunk.Data)
+			r.line += lines
+			r.size = int(min(int64(r.maxSize), int64(whole)*chunkLines/max(1, lines)))
 			return chunk
 		case len(data) > MaxRecord:
 			chunk.Lost, chunk.Err = bytes.Clone(data[:keptOfOversized]), ErrTooLong
@@ -88,9 +94,25 @@ func (r *Reader) Next(buffer []byte) Chunk {
 	}
 }
 
+func (r *Reader) ended() bool { return r.err != nil && r.taken == len(r.carry) }
+
+// putBack has the end of what fill returned read again.
+func (r *Reader) putBack(tail []byte) {
+	if r.taken < len(r.carry) { // then it all came from there
+		r.taken -= len(tail)
+	} else {
+		r.carry, r.taken = append(r.carry[:0], tail...), 0
+	}
+}
+
 // fill reads up to target bytes. It stops early when a pipe has gone quiet after a line.
 func (r *Reader) fill(data []byte, target int) []byte {
-	data = slices.Grow(data, max(0, target-len(data)))
+	data = slices.Grow(data, target-len(data))
+	carried := copy(data[len(data):target], r.carry[r.taken:])
+	data, r.taken = data[:len(data)+carried], r.taken+carried
+	if carried > 0 && data[len(data)-1] == '\n' && r.source.Idle() {
+		return data
+	}
 	for sawLine := false; len(data) < target && r.err == nil; {
 		var n int
 		n, r.err = r.source.Read(data[len(data):target])
@@ -111,14 +133,14 @@ func (r *Reader) skip(data []byte) {
 	for {
 		if end := findEnd(data); end >= 0 {
 			r.line += CountLines(data[:end])
-			r.carry = append(r.carry, data[end:]...)
+			r.putBack(data[end:])
 			return
 		}
 		r.line += CountLines(data)
-		if r.err != nil {
+		if r.ended() {
 			return
 		}
-		data = r.fill(data[:0], r.size)
+		data = r.fill(data[:0], r.maxSize)
 	}
 }
 

@@ -55,17 +55,17 @@ func (s *Scanner) Fault(start, fault, end int) error {
 }
 
 // Resume returns where reading goes on after the record at start, which is broken at fault.
-// If data does not show that, it returns data's length and false.
-func (s *Scanner) Resume(start, fault int, inArray bool) (next int, found bool) {
+// It is not sure if more data could change that.
+func (s *Scanner) Resume(start, fault int, inArray bool) (next int, sure bool) {
 	line, size := frame.Line(s.data[start:])
 	if opensPretty(line) {
-		return s.nextAtIndent(start, start+size)
+		return s.nextOutdented(start + size)
 	}
 	if lineEnd := start + len(line); line[0] == '{' {
-		if next, found = s.appended(start, min(fault, lineEnd), lineEnd); found {
-			return next, true
+		if next, end := s.appended(start, min(fault, lineEnd), lineEnd); next > 0 {
+			return next, end < len(s.data)
 		}
-		if next, found = s.nextInLine(start, max(start+1, min(fault, lineEnd)-1), lineEnd, inArray); found {
+		if next, found := s.nextInLine(start, max(start+1, min(fault, lineEnd)-1), lineEnd, inArray); found {
 			return next, true
 		}
 	}
@@ -74,12 +74,16 @@ func (s *Scanner) Resume(start, fault int, inArray bool) (next int, found bool) 
 
 func opensPretty(line []byte) bool { return string(bytes.TrimRight(line, " \t")) == "{" }
 
-// nextAtIndent finds the next object that opens no further right than the one at start.
-func (s *Scanner) nextAtIndent(start, i int) (int, bool) {
-	lineStart := bytes.LastIndexByte(s.data[:start], '\n') + 1
-	indent := skipSpace(s.data, lineStart) - lineStart
+// nextOutdented finds the next object that opens to the left of the members that start at i.
+func (s *Scanner) nextOutdented(i int) (int, bool) {
+	members := -1
 	for line := range bytes.Lines(s.data[i:]) {
-		if left := skipSpace(line, 0); left <= indent {
+		left := skipSpace(line, 0)
+		outside := left < max(1, members) || members < 0
+		if members < 0 && left < len(line) {
+			members = left
+		}
+		if outside {
 			if at(line, left) == '{' {
 				return i, true
 			}
@@ -93,18 +97,19 @@ func (s *Scanner) nextAtIndent(start, i int) (int, bool) {
 }
 
 // appended finds a whole record that a restarted collector wrote straight after a cut-off one.
-func (s *Scanner) appended(start, fault, lineEnd int) (int, bool) {
+// It returns where that starts and ends, or zeros.
+func (s *Scanner) appended(start, fault, lineEnd int) (int, int) {
 	for i := max(start+1, fault-2); i <= fault; i++ {
 		if at(s.data, i) != '{' || at(s.data, i+1) != '"' {
 			continue
 		}
 		if end := s.Skip(i); end >= 0 && end <= lineEnd {
 			if end = skipSpace(s.data[:lineEnd], end); end == lineEnd || s.data[end] == '{' {
-				return i, true
+				return i, end
 			}
 		}
 	}
-	return 0, false
+	return 0, 0
 }
 
 // nextInLine finds the next of many records on one line, by its having the same first key.
@@ -165,7 +170,7 @@ func (c *Cutter) walk(data []byte) (cut int) {
 		if start == len(data) && c.InArray && i > 0 {
 			return cut
 		}
-		// A cut falls at the start of a line or of a record, so that blank lines and indents look the same after it.
+		// A cut falls at the start of a line or of a record, so that blank lines look the same after it.
 		if line := bytes.LastIndexByte(data[i:start], '\n'); line >= 0 {
 			cut = i + line + 1
 		} else if start < len(data) {
@@ -183,8 +188,8 @@ func (c *Cutter) walk(data []byte) (cut int) {
 				return cut
 			}
 		}
-		var found bool
-		if i, found = s.Resume(start, fault, c.InArray); !found {
+		var sure bool
+		if i, sure = s.Resume(start, fault, c.InArray); !sure {
 			return cut
 		}
 	}
