@@ -41,5 +41,3 @@ func writeWorkload(ctx context.Context, args []string) error {
 	}
 	return workload.Write(os.Stdout, *format, posts)
 }
-
-const tweetWords = 14
