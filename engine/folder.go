@@ -42,7 +42,7 @@ func (m *Model) LocateToFolder(ctx context.Context, in Input, path string, o Wri
 	if err != nil {
 		return FolderSummary{}, err
 	}
-	jobs = shareOfJobs(jobs, o.Shard)
+	jobs = shareOfJobs(jobs, o.Shard, in.Warn)
 
 	var total FolderSummary
 	summaries := make([]Summary, len(jobs))
@@ -70,6 +70,9 @@ func (m *Model) LocateToFolder(ctx context.Context, in Input, path string, o Wri
 		if task.written {
 			total.Written++
 		}
+	}
+	if err == nil && total.Files == 0 && len(total.Problems) > 0 && o.Shard.whole() {
+		err = fmt.Errorf("no input could be used, such as %s", total.Problems[0])
 	}
 	return total, err
 }
@@ -100,12 +103,12 @@ func (m *Model) planFolder(in *Input, path string, files []string, layout *outpu
 	return plan.Jobs, err
 }
 
-func shareOfJobs(jobs []resume.Job, shard Shard) (share []resume.Job) {
+func shareOfJobs(jobs []resume.Job, shard Shard, warn func(string)) (share []resume.Job) {
 	inputs, byInput := make([]string, len(jobs)), make(map[string]resume.Job, len(jobs))
 	for i, job := range jobs {
 		inputs[i], byInput[job.Input] = job.Input, job
 	}
-	for _, input := range shardOf(inputs, shard) {
+	for _, input := range shard.of(inputs, warn) {
 		share = append(share, byInput[input])
 	}
 	return share

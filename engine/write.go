@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"runtime/pprof"
 	"slices"
@@ -25,11 +26,14 @@ type Shard struct{ Index, Count int }
 
 func (s Shard) whole() bool { return s == Shard{} }
 
-func shardOf(all []string, s Shard) []string {
+func (s Shard) of(files []string, warn func(string)) []string {
 	if s.whole() {
-		return all
+		return files
 	}
-	return corpus.Shard(all, s.Index, s.Count)
+	if s.Index > len(files) && warn != nil {
+		warn(fmt.Sprintf("shard %d/%d has nothing to do: whole files are dealt out, and the input has only %d", s.Index, s.Count, len(files)))
+	}
+	return corpus.Shard(files, s.Index, s.Count)
 }
 
 // LocateTo writes one row per document to w, in input order. It does not close w.
@@ -93,7 +97,7 @@ func (in *Input) ReadsStdin() bool {
 }
 
 func (m *Model) writeShard(ctx context.Context, in Input, files []string, shard Shard, layout *output.Layout, w io.Writer) (Summary, error) {
-	if in.Paths = shardOf(files, shard); len(in.Paths) == 0 {
+	if in.Paths = shard.of(files, in.Warn); len(in.Paths) == 0 {
 		return Summary{}, layout.NewWriter(w).Close()
 	}
 	// Generated ids must be those of the run that is not split.

@@ -81,6 +81,6 @@ func printReport(out *results, r *engine.Report, byUser bool) {
 	for i, s := range r.Tenths {
 		tenths.row("%d\t%s\t%s\t%s", i+1, percent(s.Confidence), percent(s.Near), percent(s.Coverage))
 	}
-	out.printf("\nError against the share kept:\n%s", &kept)
+	out.printf("\nError against the share kept, of those with a known word:\n%s", &kept)
 	out.printf("\nCalibration error %.3f; radius coverage %s, where 90%% is right. Surest first:\n%s", r.CalibrationError, percent(r.RadiusCoverage), &tenths)
 }

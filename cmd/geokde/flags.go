@@ -105,9 +105,12 @@ func valuesOf(cmd *cobra.Command, names ...string) (values []string) {
 }
 
 // checkOutputs refuses a command line on which one flag's file would take the place of another's, or of an input.
-// The library knows only some of these files. Whether -o may be an argument, as in convert, is left to it.
+// The library knows only some of these files.
 func checkOutputs(cmd *cobra.Command, args []string) error {
-	taken := valuesOf(cmd, "model", "within", "stopwords", "dev", "background")
+	taken := valuesOf(cmd, "model", "modelfile", "within", "stopwords", "dev", "background")
+	if cmd.Name() != "convert" { // which works in place too
+		taken = append(taken, args...)
+	}
 	outputs := valuesOf(cmd, "output")
 	for _, output := range outputs {
 		if err := engine.CheckOutput(output, taken...); err != nil {

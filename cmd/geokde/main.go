@@ -65,8 +65,31 @@ An estimate is a statistical guess about a region, meant for aggregate research.
 	for _, newCommand := range commands {
 		root.AddCommand(newCommand(a))
 	}
+	finishBuiltins(root)
 	finishCommands(root)
 	return root
+}
+
+// finishBuiltins gives help and completion examples, and makes them refuse what they do not know.
+func finishBuiltins(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "help":
+			cmd.Example = "  geokde help locate"
+			cmd.Args = func(_ *cobra.Command, args []string) error {
+				_, _, err := root.Find(args)
+				return err
+			}
+		case "completion":
+			cmd.Example = "  source <(geokde completion bash)"
+			cmd.RunE = func(*cobra.Command, []string) error { return usageError("name a shell: bash, zsh, fish or powershell") }
+			for _, shell := range cmd.Commands() {
+				shell.Example = "  geokde completion " + shell.Name() + " > geokde." + strings.Replace(shell.Name(), "powershell", "ps1", 1)
+			}
+		}
+	}
 }
 
 // finishCommands keeps flags in the order written, and tells the commands' errors from those of parsing.

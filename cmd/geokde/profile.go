@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"runtime/pprof"
 	"runtime/trace"
+	"strconv"
 	"strings"
 	"time"
 
@@ -102,6 +103,10 @@ func listenAddress(address string) string {
 }
 
 func (a *app) serveProfiles(address string) (*http.Server, error) {
+	_, port, _ := net.SplitHostPort(listenAddress(address))
+	if _, err := strconv.ParseUint(port, 10, 16); err != nil {
+		return nil, usageError("--pprof %s names no port: give one such as 6060, or HOST:PORT", address)
+	}
 	listener, err := net.Listen("tcp", listenAddress(address))
 	if err != nil {
 		return nil, fmt.Errorf("--pprof %s: %w; give a free port, such as 6060", address, err)

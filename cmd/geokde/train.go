@@ -99,7 +99,7 @@ func (f *trainFlags) run(ctx context.Context, a *app, args []string) (err error)
 		a.log.say("On %s of held-out authors: mean %.0f km, median %.0f km, %s within 161 km (baseline: %.0f km, %.0f km, %s).",
 			count(r.Documents, "document"), r.MeanKm, r.MedianKm, percent(r.Within161), r.Baseline.MeanKm, r.Baseline.MedianKm, percent(r.Baseline.Within161))
 	} else if f.options.Paper == nil {
-		a.log.warn("there are too few authors to hold any out, so the error is unknown and the confidence is not calibrated; train on more")
+		a.log.warn("there are too few authors to hold any out, so the error is unknown and the confidence is unchecked; train on more")
 	}
 	a.reportModel(f.output, &trained.Info, f.options.Kernels)
 	return err
