@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"path/filepath"
 	"runtime/pprof"
 	"slices"
 
@@ -36,6 +37,31 @@ func (s Shard) of(files []string, warn func(string)) []string {
 	return corpus.Shard(files, s.Index, s.Count)
 }
 
+// CheckOutput refuses a shard's file inside an input folder. Shards that
+// start later would take it for an input, and deal the files out differently.
+func (s Shard) CheckOutput(path string, inputs []string) error {
+	if s.whole() {
+		return nil
+	}
+	folder, _ := filepath.Split(path)
+	folder = realPath(folder + ".")
+	for _, input := range inputs {
+		if inner, err := filepath.Rel(realPath(input), folder); err == nil && folder != "" && filepath.IsLocal(inner) {
+			return wrongOption("%s lies in the input folder %s, where other shards would read it: write it outside", path, input)
+		}
+	}
+	return nil
+}
+
+// realPath is absolute and without links, or empty if nothing is at path.
+func realPath(path string) string {
+	path, err := filepath.Abs(path)
+	if err == nil {
+		path, _ = filepath.EvalSymlinks(path)
+	}
+	return path
+}
+
 // LocateTo writes one row per document to w, in input order. It does not close w.
 func (m *Model) LocateTo(ctx context.Context, in Input, w io.Writer, o WriteOptions) (Summary, error) {
 	layout, files, err := m.prepare(&in, "", o)
@@ -49,7 +75,7 @@ func (m *Model) LocateTo(ctx context.Context, in Input, w io.Writer, o WriteOpti
 // once it is whole. It refuses to take the place of an input or of the model.
 func (m *Model) LocateToFile(ctx context.Context, in Input, path string, o WriteOptions) (Summary, error) {
 	layout, files, err := m.prepare(&in, path, o)
-	if err = cmp.Or(err, atomicfile.CheckDistinct(path, files...), atomicfile.CheckDistinct(path, m.path)); err != nil {
+	if err = cmp.Or(err, o.Shard.CheckOutput(path, in.Paths), atomicfile.CheckDistinct(path, files...), atomicfile.CheckDistinct(path, m.path)); err != nil {
 		return Summary{}, err
 	}
 	out, err := atomicfile.Create(path)

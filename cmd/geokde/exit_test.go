@@ -89,6 +89,8 @@ func TestErrorsNameTheCauseAndTheRemedy(t *testing.T) {
 		{exitUsage, locate + "dump --shard 0/0", "counts from 1"},
 		{exitUsage, locate + "dump --shard 3/2", "counts from 1"},
 		{exitUsage, locate + "dump --shard 2", "counts from 1"},
+		{exitUsage, locate + "dump --shard 1/2 -o dump/part1.csv", "input folder dump|outside"},
+		{exitUsage, locate + ". --shard 1/2 -o out/ --rejects dump/bad1.txt", "input folder .|outside"},
 		{exitUsage, locate + "--shard 1/2", "standard input"},
 		{exitUsage, locate + "-o out/", "standard input"},
 		{exitUsage, locate + "dump --by-user --shard 1/2", "--by-user|--shard"},

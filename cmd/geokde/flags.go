@@ -104,6 +104,9 @@ func valuesOf(cmd *cobra.Command, names ...string) (values []string) {
 	return values
 }
 
+// sideOutputs are the flags besides -o that name a file to write.
+var sideOutputs = []string{"rejects", "cpuprofile", "memprofile", "trace"}
+
 // checkOutputs refuses a command line on which one flag's file would take the place of another's, or of an input.
 // The library knows only some of these files.
 func checkOutputs(cmd *cobra.Command, args []string) error {
@@ -118,7 +121,7 @@ func checkOutputs(cmd *cobra.Command, args []string) error {
 		}
 	}
 	taken = slices.Concat(taken, outputs, args, []string{standardStream})
-	for _, output := range valuesOf(cmd, "rejects", "cpuprofile", "memprofile", "trace") {
+	for _, output := range valuesOf(cmd, sideOutputs...) {
 		if output == standardStream {
 			return usageError("the rejects and profiles need files of their own: give a name in place of -")
 		}

@@ -33,7 +33,7 @@ place, country and retweet. An INPUT is a file, a folder or -; with none, standa
   geokde locate tweets.jsonl.gz -m my.geokde --min-confidence 0.5 -o located.csv
   geokde locate dumps/ --by-user --within US,CA -o authors.geojson
   geokde locate dumps/ --shard 3/8 --output-format parquet -o located/`,
-		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd.Context(), a, args) },
+		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, a, args) },
 	}
 	flags := cmd.Flags()
 	pathFlag(cmd, &f.output, "output", "o", "write to `OUT`: a file, or DIR/ for one resumable output per input (default: standard output)")
@@ -67,7 +67,13 @@ func (f *locateFlags) setShard(text string) error {
 	return nil
 }
 
-func (f *locateFlags) run(ctx context.Context, a *app, args []string) error {
+func (f *locateFlags) run(cmd *cobra.Command, a *app, args []string) error {
+	ctx := cmd.Context()
+	for _, path := range valuesOf(cmd, sideOutputs...) {
+		if err := f.write.Shard.CheckOutput(path, args); err != nil {
+			return err
+		}
+	}
 	m, err := f.model.open()
 	if err != nil {
 		return err

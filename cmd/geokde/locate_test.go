@@ -91,7 +91,9 @@ func TestShardsAddUpToTheWholeRun(t *testing.T) {
 			if tables = append(tables, got.stdout); strings.Contains(got.stderr, "nothing to do") != (i > 4) {
 				t.Errorf("%s: %s", line, got.stderr)
 			}
-			expectExit(t, exitOK, fmt.Sprintf("%s -o dump/out%d/", line, n))
+		}
+		for i := 1; i <= n; i++ {
+			expectExit(t, exitOK, fmt.Sprintf("locate dump -m m.geokde --shard %d/%d -o dump/out%d/", i, n, n))
 		}
 		folder := fmt.Sprint("dump/out", n)
 		if !slices.Equal(sortedRows(tables...), want) || !slices.Equal(rowsInFolder(t, folder), want) || len(want) != 40 {

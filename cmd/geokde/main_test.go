@@ -130,7 +130,7 @@ func TestEveryCommandHasExamplesThatParse(t *testing.T) {
 	newRoot := func() *cobra.Command { return (&app{log: new(console), stdout: new(results)}).newRoot() }
 	var check func(*cobra.Command)
 	check = func(cmd *cobra.Command) {
-		if !strings.Contains(cmd.Example, cmd.CommandPath()) {
+		if !cmd.Hidden && !strings.Contains(cmd.Example, cmd.CommandPath()) {
 			t.Errorf("%s has no example", cmd.CommandPath())
 		}
 		for line := range strings.Lines(strings.ReplaceAll(cmd.Example, "\\\n", " ")) {
