@@ -21,12 +21,20 @@ type Worker struct {
 	batch     token.Batch
 	finder    format.Finder
 	words     []format.Word // per key of the batch
+	stems     stems
 	merger    merger
 	terms     []query.Term
 	queries   []query.Query
 	answers   []query.Answer
 
 	tokenizing, scoring context.Context // nil unless stages are labelled
+}
+
+// stems are the keys that stand in for a batch's unknown words.
+type stems struct {
+	token.Batch
+	of    []int // per key, which key of the batch it stands in for
+	words []format.Word
 }
 
 // NewWorker returns a worker.
@@ -86,6 +94,11 @@ func (w *Worker) Queries(docs []corpus.Document) (_ []query.Query, err error) {
 	if w.words, err = w.finder.Lookup(w.words[:0], w.Model, w.batch.Bytes, w.batch.Keys); err != nil {
 		return nil, err
 	}
+	if w.rated {
+		if err := w.backOff(); err != nil {
+			return nil, err
+		}
+	}
 	w.queries, w.terms = slices.Grow(w.queries[:0], len(docs))[:len(docs)], slices.Grow(w.terms[:0], len(w.words))
 	start := int32(0)
 	for i := range w.queries {
@@ -105,6 +118,31 @@ func (w *Worker) Queries(docs []corpus.Document) (_ []query.Query, err error) {
 		q.Terms, start = w.terms[first:], ends[token.Extra]
 	}
 	return w.queries, nil
+}
+
+// backOff replaces each unknown word of a text by its stem.
+func (w *Worker) backOff() (err error) {
+	s, start := &w.stems, int32(0)
+	s.Bytes, s.Keys, s.of = s.Bytes[:0], s.Keys[:0], s.of[:0]
+	for i := range w.batch.Ends {
+		ends := &w.batch.Ends[i]
+		for k, word := range w.words[start:ends[token.Text]] {
+			if word.ID != format.Unknown {
+				continue
+			}
+			from, ok := len(s.Bytes), false
+			if s.Bytes, ok = token.AppendStem(s.Bytes, w.batch.Key(int(start)+k)); ok {
+				s.Keys, s.of = append(s.Keys, format.Span{Start: uint32(from), End: uint32(len(s.Bytes))}), append(s.of, int(start)+k)
+			}
+		}
+		start = ends[token.Extra]
+	}
+	s.Bytes = append(s.Bytes, make([]byte, format.KeyPadding)...)
+	s.words, err = w.finder.Lookup(s.words[:0], w.Model, s.Bytes, s.Keys)
+	for i, stem := range s.words {
+		w.words[s.of[i]] = stem
+	}
+	return err
 }
 
 // knownWords counts the words of the text and the location. The paper's method counts repeats too.

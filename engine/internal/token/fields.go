@@ -12,7 +12,8 @@ import (
 
 // A key that is not a word of the text starts with a control byte, which no word holds.
 const (
-	locationWordTag = 1 + iota
+	stemTag = 1 + iota
+	locationWordTag
 	locationPairTag
 	locationWholeTag
 	languageTag
@@ -29,6 +30,7 @@ const (
 	Mention
 	Symbol
 	Unspaced // a pair of characters of a script without spaces
+	Stem     // the start of a rare word
 	LocationWord
 	LocationPair
 	LocationWhole
@@ -41,8 +43,8 @@ const (
 func ClassOf(key []byte) Class {
 	first, _ := utf8.DecodeRune(key)
 	switch {
-	case first >= locationWordTag && first <= extraTag:
-		return LocationWord + Class(first-locationWordTag)
+	case first >= stemTag && first <= extraTag:
+		return Stem + Class(first-stemTag)
 	case first == '#':
 		return Hashtag
 	case first == '@':
@@ -82,6 +84,8 @@ func Display(key []byte) string {
 		return string(key[min(2, len(key)):])
 	case class == LocationWhole:
 		return `"` + string(key[1:]) + `"`
+	case class == Stem:
+		return string(key[1:]) + "…"
 	case class >= LocationWord:
 		return string(key[1:])
 	default:

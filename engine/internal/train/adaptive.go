@@ -37,6 +37,7 @@ type placed struct {
 
 // Adaptive makes a model by the adaptive method, without rows, and tells how held-out authors fared. It uses the corpus up.
 func (c *Corpus) Adaptive(ctx context.Context, o AdaptiveOptions) (*format.Model, *metrics.Report, error) {
+	c.addStems()
 	if c.Shareable {
 		c.muteIdentifying()
 	}

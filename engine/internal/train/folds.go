@@ -131,13 +131,18 @@ func (p *placed) groups(held [][]uint32) (groups [][]uint32) {
 func (p *placed) query(docs []uint32, rows map[uint32]uint32) query.Query {
 	q, seen := query.Query{Posts: len(docs)}, map[use]bool{}
 	for _, i := range docs {
+		known := false
 		for _, u := range p.usesOf(&p.docs[i]) {
-			row, known := rows[u.word()]
-			if !known || seen[u&^muted] {
+			class := token.Class(p.classes[u.word()] &^ adaptive.GazetteerClass)
+			if class == token.Stem && known {
+				continue
+			}
+			var row uint32
+			if row, known = rows[u.word()]; !known || seen[u&^muted] {
 				continue
 			}
 			seen[u&^muted] = true
-			field := token.Class(p.classes[u.word()] &^ adaptive.GazetteerClass).Field()
+			field := class.Field()
 			if u&inLocation != 0 {
 				field = token.LocationWords
 			}
