@@ -22,6 +22,6 @@ func Km(a, b Point) float64 {
 	const radians = math.Pi / 180
 	lat := math.Sin((b.Lat - a.Lat) * radians / 2)
 	lon := math.Sin((b.Lon - a.Lon) * radians / 2)
-	h := lat*lat + math.Cos(a.Lat*radians)*math.Cos(b.Lat*radians)*lon*lon
+	h := float64(lat*lat) + float64(math.Cos(a.Lat*radians)*math.Cos(b.Lat*radians)*lon*lon)
 	return 2 * EarthRadiusKm * math.Asin(min(1, math.Sqrt(h)))
 }

@@ -36,7 +36,7 @@ func (v *Vector) Chord2(w *Vector) float64 {
 func ArcKm(chord2 float64) float64 {
 	s := min(1, chord2/(4*EarthRadiusKm*EarthRadiusKm))
 	s2 := float64(s * s)
-	return math.Sqrt(chord2) * (1 + float64(s*0.17) + float64(s2*0.13) + float64(s2*s2*s2*0.21))
+	return float64(math.Sqrt(chord2) * (1 + float64(s*0.17) + float64(s2*0.13) + float64(s2*s2*s2*0.21)))
 }
 
 // Medoid is the position in points of the one nearest to the rest: an author's

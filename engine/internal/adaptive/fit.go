@@ -151,7 +151,7 @@ func descend(ctx context.Context, w *Weights, examples []example) error {
 			g.add(&examples[next])
 			terms, next = terms+len(examples[next].terms), next+1
 		}
-		meanBias, squareBias = meanBias*0.9, squareBias*0.99
+		meanBias, squareBias = float64(meanBias*0.9), float64(squareBias*0.99)
 		for i, value := range values {
 			slope := *slopes[i]/float64(n) + float64(pull*(*value-initial[i]))
 			*slopes[i] = 0

@@ -44,7 +44,7 @@ func (s *Scorer) Evidence(q *query.Query, slot int) ([]float64, error) {
 		if err != nil {
 			return nil, err
 		}
-		score := float64(w.byTile.field[term.Field]) * float64(row[tile])
+		score := float64(float64(w.byTile.field[term.Field]) * float64(row[tile]))
 		if start, ok := finder.Find(row); ok {
 			steps := float64(row[start+slot%s.shape.TileCells])
 			for cell, share := range s.cellShares[tile*s.shape.TileCells:][:s.shape.TileCells] {

@@ -121,7 +121,7 @@ func (f *File) newProbe(cell uint32, weights []float64) probe {
 }
 
 func squaredDegrees(a, b geo.Point) float64 {
-	return (a.Lat-b.Lat)*(a.Lat-b.Lat) + (a.Lon-b.Lon)*(a.Lon-b.Lon)
+	return float64((a.Lat-b.Lat)*(a.Lat-b.Lat)) + float64((a.Lon-b.Lon)*(a.Lon-b.Lon))
 }
 
 // massUnder is what geoloc would have written. Unlike this program's windows, its own neither wrap nor widen.
@@ -135,7 +135,7 @@ func (p *probe) massUnder(sigma, degrees float64) (mass float64) {
 		if !(float64(s.radius-1)*degrees <= reach) {
 			break
 		}
-		mass += s.weight * math.Exp(-s.squared/spread)
+		mass += float64(s.weight * math.Exp(-s.squared/spread))
 	}
 	return mass / (math.Pi * spread)
 }

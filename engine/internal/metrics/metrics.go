@@ -108,7 +108,7 @@ func uncertaintyOf(rated []Result, nearKm float64) *Uncertainty {
 		if part := rated[len(rated)*i/10 : len(rated)*(i+1)/10]; len(part) > 0 {
 			tenth := cut(part)
 			u.Tenths = append(u.Tenths, tenth)
-			u.CalibrationError += tenth.Share * math.Abs(tenth.Confidence-tenth.Near)
+			u.CalibrationError += float64(tenth.Share * math.Abs(tenth.Confidence-tenth.Near))
 		}
 	}
 	for _, percent := range []int{10, 25, 50, 100} {

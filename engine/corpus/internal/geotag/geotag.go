@@ -176,7 +176,7 @@ func (f *Fields) placeCentre() geo.Point {
 		if !corner.Valid() {
 			return geo.Point{}
 		}
-		corner.Lon -= 360 * math.Round((corner.Lon-xs[0])/360) // keeps a box across the date line in one piece
+		corner.Lon -= float64(360 * math.Round((corner.Lon-xs[0])/360)) // keeps a box across the date line in one piece
 		low = geo.Point{Lat: min(low.Lat, corner.Lat), Lon: min(low.Lon, corner.Lon)}
 		high = geo.Point{Lat: max(high.Lat, corner.Lat), Lon: max(high.Lon, corner.Lon)}
 	}
