@@ -5,7 +5,10 @@ import "geokde/engine/geo"
 // centroidOf is the mean of some documents of one cell. The posts of a shareable model
 // count only if they have enough authors, and a cell with nothing else has its midpoint.
 func (c *Corpus) centroidOf(grid geo.Grid, docs []uint32) geo.Point {
-	withPosts := !c.Shareable || c.enoughAuthors(docs)
+	withPosts := true
+	if c.Shareable {
+		docs, withPosts = c.onePerAuthor(docs)
+	}
 	var lat, lon, total float64
 	for _, i := range docs {
 		if doc := &c.docs[i]; withPosts || doc.role == gazetteer {

@@ -48,14 +48,15 @@ func identifies(key []byte) bool {
 	return digits > mostDigits || bytes.ContainsRune(key, '@') || bytes.Contains(key, []byte("://"))
 }
 
-func (c *Corpus) enoughAuthors(docs []uint32) bool {
+// onePerAuthor keeps each author's first post, or a centroid would be its busiest author's home.
+func (c *Corpus) onePerAuthor(docs []uint32) (kept []uint32, enough bool) {
 	authors := map[uint64]bool{}
 	for _, i := range docs {
-		if c.docs[i].role != gazetteer {
-			if authors[c.docs[i].author] = true; len(authors) == leastAuthors {
-				return true
-			}
+		if doc := &c.docs[i]; doc.role == gazetteer {
+			kept = append(kept, i)
+		} else if !authors[doc.author] {
+			kept, authors[doc.author] = append(kept, i), true
 		}
 	}
-	return false
+	return kept, len(authors) >= leastAuthors
 }
