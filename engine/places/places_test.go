@@ -33,6 +33,8 @@ func TestDescribe(t *testing.T) {
 		{"Singapore", 1.35, 103.82, "Singapore", "SG"},
 		{"Johor Bahru", 1.47, 103.76, "Johor Bahru", "MY"},
 		{"Manama", 26.22, 50.59, "Manama", "BH"},
+		{"Kuwait City", 29.37, 47.98, "Kuwait City", "KW"},
+		{"Hawalli", 29.33, 48.03, "Kuwait City", "KW"},
 		{"Kowloon", 22.32, 114.17, "Hong Kong", "HK"},
 		{"Shenzhen", 22.55, 114.07, "Shenzhen", "CN"},
 		{"Macau", 22.19, 113.54, "Macau", "MO"},

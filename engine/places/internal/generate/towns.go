@@ -79,13 +79,22 @@ func (t town) partOf(city town) bool {
 		geo.Km(t.Point, city.Point) < builtUpKm
 }
 
+// outshines reports whether t is a capital that a suburb beside it would outweigh.
+// GeoNames counts only the old centre of some, such as Kuwait City.
+func (t town) outshines(other town) bool {
+	const leastPeople, besideKm, ownNamePeople = 50_000, 12, 500_000
+	rival := other.kind != "PPLC" && 2*other.population > t.population && other.population < ownNamePeople
+	return t.population >= leastPeople && rival && geo.Km(t.Point, other.Point) < besideKm
+}
+
 // notable keeps those of a country's towns that give their name to their own centre. Villages must be remote.
 func notable(towns []town) []town {
 	var cities, candidates []town
 	var sites []atlas.Site
+	capital := slices.IndexFunc(towns, func(t town) bool { return t.kind == "PPLC" })
 	for _, t := range towns {
 		const section = "PPLX"
-		if t.kind == section || slices.ContainsFunc(cities, t.partOf) {
+		if t.kind == section || slices.ContainsFunc(cities, t.partOf) || capital >= 0 && towns[capital].outshines(t) {
 			continue
 		}
 		if t.population >= 200_000 { // smaller ones outweigh their boroughs anyway
