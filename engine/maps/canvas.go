@@ -56,6 +56,11 @@ func (c canvas) block(r rect, ink color.Color) {
 
 // fill paints polygons. Those that wind the other way are holes.
 func (c canvas) fill(ink color.Color, polygons ...[]xy) {
+	c.copyFrom(image.NewUniform(ink), polygons...)
+}
+
+// copyFrom paints polygons with what source has at the same pixels.
+func (c canvas) copyFrom(source image.Image, polygons ...[]xy) {
 	var area image.Rectangle
 	for _, polygon := range polygons {
 		for _, p := range polygon {
@@ -74,7 +79,7 @@ func (c canvas) fill(ink color.Color, polygons ...[]xy) {
 		}
 		r.ClosePath()
 	}
-	r.Draw(c.image, area, image.NewUniform(ink), image.Point{})
+	r.Draw(c.image, area, source, area.Min)
 }
 
 func (c canvas) stroke(ink color.Color, width float64, lines ...[]xy) {

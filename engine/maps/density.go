@@ -71,7 +71,7 @@ func (d *Density) Cells(view places.Box) (cells []Cell, degrees float64) {
 		return nil, float64(stored) / perDegree
 	}
 	if view == (places.Box{}) {
-		view = bulk(cells, Linear)
+		view = bulk(cells, Linear, mostOfIt)
 	}
 	across := max(30, min(300, 2.5*math.Sqrt(float64(len(inView(cells, view))))))
 	var size int32
@@ -95,4 +95,13 @@ func (b bins) cells(size int32) []Cell {
 	}
 	slices.SortFunc(cells, func(a, b Cell) int { return cmp.Or(cmp.Compare(a.South, b.South), cmp.Compare(a.West, b.West)) })
 	return cells
+}
+
+// Masses returns the count at the middle of each bin, for smoothing.
+func (d *Density) Masses() (m Masses) {
+	for _, c := range d.bins.cells(storedSizes[d.level]) {
+		m.Points = append(m.Points, geo.Point{Lat: (c.South + c.North) / 2, Lon: (c.West + c.East) / 2})
+		m.Weights = append(m.Weights, c.Value)
+	}
+	return m
 }

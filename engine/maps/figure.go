@@ -12,15 +12,16 @@ import (
 
 // Figure is the content of a map.
 type Figure struct {
-	Title   string
-	Caption string // under the title, such as the text that was located
-	Legend  string // what the values measure
-	Cells   []Cell
-	Scale   Scale
-	Min     float64    // cells with a smaller value are left out, such as the long tail of a posterior
-	Marks   []Mark     // within a kind, earlier ones get the better spots for their labels
-	View    places.Box // the zero value fits the bulk of the cells, and all marks
-	Width   int        // of the PNG in pixels; zero means 1600
+	Title    string
+	Caption  string // under the title, such as the text that was located
+	Legend   string // what the values measure
+	Cells    []Cell
+	Scale    Scale
+	Min      float64    // cells with a smaller value are left out, such as the long tail of a posterior
+	Marks    []Mark     // within a kind, earlier ones get the better spots for their labels
+	View     places.Box // the zero value fits the bulk of the cells, and all marks
+	Smoothed bool       // the cells come from a kernel, so a PNG fades them at sea
+	Width    int        // of the PNG in pixels; zero means 1600
 }
 
 // Cell is an area with a value that is not negative. Zero is left blank, except as a Ratio.
@@ -48,7 +49,7 @@ const (
 
 var kindNames = [...]string{Estimate: "estimate", RunnerUp: "runner-up", Word: "word"}
 
-// ErrEmpty means that a figure has neither a cell to colour nor a mark.
+// ErrEmpty means that a figure has no cell to colour, no mark and no view.
 var ErrEmpty = errors.New("nothing to map: no cell has a value")
 
 // shown checks the figure and returns the cells to colour.
@@ -73,10 +74,16 @@ func (f *Figure) shown() ([]Cell, error) {
 			cells = append(cells, c)
 		}
 	}
-	if len(cells) == 0 && len(f.Marks) == 0 {
+	if len(cells) == 0 && len(f.Marks) == 0 && !f.hasView() {
 		return nil, ErrEmpty
 	}
 	return cells, nil
+}
+
+// ShowsValues reports whether any cell is coloured within the view.
+func (f *Figure) ShowsValues() bool {
+	cells, _ := f.shown()
+	return len(cells) > 0 && (!f.hasView() || len(inView(cells, f.View)) > 0)
 }
 
 func (f *Figure) hasView() bool { return f.View != places.Box{} }

@@ -17,6 +17,9 @@ import (
 	"geokde/engine/places"
 )
 
+// The limits of a picture's width, in pixels.
+const MinWidth, MaxWidth = 400, 8000
+
 // The page, in its own units.
 const (
 	pageWidth    = 1600
@@ -58,10 +61,9 @@ func (f *Figure) WritePNG(w io.Writer) error {
 }
 
 func (f *Figure) draw() (*page, error) {
-	const narrowest, widest = 400, 8000
 	width := cmp.Or(f.Width, pageWidth)
-	if width < narrowest || width > widest {
-		return nil, fmt.Errorf("map: a width of %d pixels is out of range: use %d to %d", width, narrowest, widest)
+	if width < MinWidth || width > MaxWidth {
+		return nil, fmt.Errorf("map: a width of %d pixels is out of range: use %d to %d", width, MinWidth, MaxWidth)
 	}
 	cells, err := f.shown()
 	if err != nil {
@@ -87,7 +89,9 @@ func (f *Figure) draw() (*page, error) {
 	inside.fill(landInk, land...)
 	if len(cells) > 0 {
 		colours := newRamp(f.Scale, cells)
-		p.drawCells(cells, colours)
+		if p.drawCells(cells, colours); f.Smoothed {
+			p.veilSea(land)
+		}
 		p.drawLegend(f.Legend, colours)
 	}
 	borderWidth := max(0.55, 1.3-p.view.Width()/400)
@@ -100,6 +104,15 @@ func (f *Figure) draw() (*page, error) {
 	p.drawCities()
 	p.drawKey(marks)
 	return p, nil
+}
+
+// veilSea fades what a kernel has spilled offshore, so that coasts stand out and islands still show.
+func (p *page) veilSea(land [][]xy) {
+	unveiled := *p.image
+	unveiled.Pix = slices.Clone(unveiled.Pix)
+	inside := p.within(p.frame)
+	inside.fill(color.NRGBA{seaInk.R, seaInk.G, seaInk.B, 200}, p.frame.outline())
+	inside.copyFrom(&unveiled, land...)
 }
 
 // paragraph draws lines downwards from y, and returns where they end.

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/lucasb-eyer/go-colorful"
 )
@@ -69,7 +70,11 @@ func ratioLimit(cells []Cell) float64 {
 		}
 	}
 	slices.Sort(powers)
-	return math.Exp2(max(1, min(8, math.Ceil(powers[len(powers)*95/100]))))
+	limit := int(max(1, min(8, math.Ceil(powers[len(powers)*95/100]))))
+	if limit > 3 {
+		limit += limit % 2 // so that both ends have a tick
+	}
+	return math.Exp2(float64(limit))
 }
 
 // sequential runs from pale yellow through red to dark violet, losing lightness at a steady rate.
@@ -111,7 +116,7 @@ func (r *ramp) ticks() []float64 {
 	switch {
 	case r.scale == Ratio:
 		limit := int(math.Log2(r.high))
-		step := 1 + limit/4
+		step := 1 + min(1, limit/4)
 		for power := -limit / step * step; power <= limit; power += step {
 			ticks = append(ticks, math.Exp2(float64(power)))
 		}
@@ -119,7 +124,7 @@ func (r *ramp) ticks() []float64 {
 		ticks = multiples(roundUp((r.high-r.low)/6), r.low, r.high)
 	default:
 		leads := []float64{1}
-		if r.high < 200*r.low {
+		if r.high < 400*r.low {
 			leads = []float64{1, 2, 5}
 		}
 		for power := math.Floor(math.Log10(r.low)); power <= math.Log10(r.high)+1; power++ {
@@ -167,4 +172,9 @@ func multiples(step, low, high float64) []float64 {
 }
 
 // number prints a round value without the noise of its last bits.
-func number(v float64) string { return strconv.FormatFloat(v, 'g', 6, 64) }
+func number(v float64) string {
+	if v != 0 && math.Abs(v) < 1e-6 {
+		return strconv.FormatFloat(v, 'g', 6, 64)
+	}
+	return strings.TrimSuffix(strings.TrimRight(strconv.FormatFloat(v, 'f', 9, 64), "0"), ".")
+}

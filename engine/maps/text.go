@@ -36,6 +36,22 @@ func Drawable(s string) bool {
 	return !slices.Contains(drawableWords(s), omission)
 }
 
+// Undrawable lists the texts of which a PNG leaves out a word or a symbol.
+func (f *Figure) Undrawable() (lacking []string) {
+	texts := []string{f.Title, f.Caption, f.Legend}
+	for _, m := range f.Marks {
+		texts = append(texts, m.Label)
+	}
+	isLost := func(r rune) bool { return unicode.In(r, unicode.L, unicode.N, unicode.P, unicode.S) && !canDraw(r) }
+	return slices.DeleteFunc(texts, func(s string) bool { return !strings.ContainsFunc(norm.NFC.String(s), isLost) })
+}
+
+func canDraw(r rune) bool {
+	glyph, err := loadFont().GlyphIndex(nil, r)
+	simple := unicode.In(r, unicode.Latin, unicode.Greek, unicode.Cyrillic, unicode.Armenian, unicode.Georgian, unicode.Common)
+	return err == nil && glyph != 0 && simple && unicode.IsGraphic(r)
+}
+
 const omission = "[…]"
 
 // drawableWords drops the symbols that the font lacks, and puts omission for each stretch of words that it cannot
@@ -45,9 +61,7 @@ func drawableWords(s string) []string {
 	for word := range strings.FieldsSeq(norm.NFC.String(s)) {
 		spelled := true
 		word = strings.Map(func(r rune) rune {
-			glyph, err := loadFont().GlyphIndex(nil, r)
-			simple := unicode.In(r, unicode.Latin, unicode.Greek, unicode.Cyrillic, unicode.Armenian, unicode.Georgian, unicode.Common)
-			if err == nil && glyph != 0 && simple && unicode.IsGraphic(r) {
+			if canDraw(r) {
 				return r
 			}
 			spelled = spelled && !unicode.IsLetter(r) && !unicode.IsNumber(r)

@@ -65,13 +65,16 @@ func (f *Figure) view(cells []Cell) places.Box {
 	if f.hasView() {
 		return pad(f.View, 0.02*extent(f.View))
 	}
-	var boxes []places.Box
-	margin := 0.1
-	if len(cells) > 0 {
-		boxes = append(boxes, bulk(cells, f.Scale))
-		margin = 2 * (cells[0].North - cells[0].South)
+	if len(cells) == 0 {
+		return Surround(f.Marks, 0)
 	}
-	for _, m := range f.Marks {
+	return Surround(f.Marks, 2*(cells[0].North-cells[0].South)*kmPerDegree, bulk(cells, f.Scale, mostOfIt))
+}
+
+// Surround is a view of the marks and boxes, of which there is at least one, with a margin of leastKm or more.
+func Surround(marks []Mark, leastKm float64, boxes ...places.Box) places.Box {
+	margin := leastKm / kmPerDegree
+	for _, m := range marks {
 		boxes = append(boxes, places.Box{West: m.Lon, South: m.Lat, East: m.Lon, North: m.Lat})
 		margin = max(margin, 0.5)
 	}
@@ -82,9 +85,11 @@ func (f *Figure) view(cells []Cell) places.Box {
 	return pad(b, max(margin, 0.13*extent(b)))
 }
 
-// bulk is a box around all cells but outliers that hold a hundredth of the total, in each direction.
-func bulk(cells []Cell, scale Scale) places.Box {
-	const share = 0.99
+// mostOfIt is the share of the total that a fitted view usually holds.
+const mostOfIt = 0.99
+
+// bulk is a box around the cells that hold a share of the total, in each direction.
+func bulk(cells []Cell, scale Scale, share float64) places.Box {
 	type weighed struct {
 		places.Box
 		weight float64
