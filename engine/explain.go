@@ -1,0 +1,98 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"geokde/engine/geo"
+	"geokde/engine/internal/explain"
+	"geokde/engine/internal/locate"
+	"geokde/engine/output"
+	"geokde/engine/places"
+)
+
+// The parts of an explanation, and of a place's typical words.
+type (
+	Explanation    = explain.Explanation
+	ExplainedPlace = explain.Place
+	ExplainedWord  = explain.Word
+	Typical        = explain.Typical
+	TypicalWord    = explain.TypicalWord
+)
+
+// Explain locates a post as Locate does, whatever the least confidence, and tells how far each word
+// pushed towards the estimate. It lists up to runnersUp other places. It takes milliseconds, so is not for whole dumps.
+func (m *Model) Explain(post Post, runnersUp int) (Explanation, error) {
+	e, _, err := m.explain(post, runnersUp)
+	return e, err
+}
+
+func (m *Model) explain(post Post, runnersUp int) (e Explanation, posterior []float64, err error) {
+	const mostBytes = 64 << 10
+	switch {
+	case runnersUp < 0 || runnersUp >= output.MaxTop:
+		return e, nil, wrongOption("--runners-up %d is out of range: give 0 to %d", runnersUp, output.MaxTop-1)
+	case len(post.Text)+len(post.Location) > mostBytes:
+		return e, nil, errors.New("the text is longer than 64 KB, too long to go through word by word: give a part of it, or use geokde locate")
+	}
+	// How many places a locator lists is fixed when it is made.
+	options := m.locator.Options
+	options.Top = 1 + runnersUp
+	locator, err := locate.New(m.file, options)
+	if err != nil {
+		return e, nil, err
+	}
+	err = m.withPost(post, func(s *single) error {
+		return m.file.Use(func() (err error) {
+			e, posterior, err = explain.Text(locator.NewWorker(), &s.docs[0], runnersUp)
+			return err
+		})
+	})
+	return e, posterior, errors.Join(err, locator.Close())
+}
+
+// TypicalOptions say which area's words to list.
+type TypicalOptions struct {
+	Within   *places.Region // the area; if nil, a circle
+	Centre   geo.Point
+	RadiusKm float64        // by default the distance that confidence speaks of
+	Against  *places.Region // compare with the rest of this region, and not with everywhere else
+
+	Words    int  // how many to list; 30 by default
+	Handles  bool // list @handles too
+	Profiles bool // list profile locations, languages and further features too
+}
+
+// NearKm is the distance that the model's probabilities speak of.
+func (m *Model) NearKm() float64 { return m.locator.NearKm }
+
+// TypicalWords ranks the words that the training posts of an area use more than others do.
+func (m *Model) TypicalWords(ctx context.Context, o TypicalOptions) (t Typical, err error) {
+	const defaultWords, mostWords, mostKm = 30, 1 << 30, 20000
+	switch {
+	case o.Words < 0:
+		return t, wrongOption("--words %d is out of range: give 1 or more", o.Words)
+	case !(o.RadiusKm >= 0 && o.RadiusKm <= mostKm):
+		return t, wrongOption("--radius-km %g is out of range: give more than 0, up to %d", o.RadiusKm, mostKm)
+	case !o.Centre.Valid():
+		return t, wrongOption("the point %g,%g is not on the globe", o.Centre.Lat, o.Centre.Lon)
+	}
+	radiusKm := cmp.Or(o.RadiusKm, m.NearKm())
+	c := explain.Contrast{
+		Here:      func(p geo.Point) bool { return geo.Km(p, o.Centre) <= radiusKm },
+		Elsewhere: geo.Point.Valid,
+		Most:      min(cmp.Or(o.Words, defaultWords), mostWords-1), Handles: o.Handles, Profiles: o.Profiles,
+	}
+	if o.Within != nil {
+		c.Here = o.Within.Contains
+	}
+	if o.Against != nil {
+		c.Elsewhere = o.Against.Contains
+	}
+	err = m.file.Use(func() (err error) {
+		t, err = explain.TypicalWords(ctx, m.file, c)
+		return err
+	})
+	return t, err
+}
