@@ -77,14 +77,17 @@ func settingsOf(info *engine.Info) *table {
 		reads = append(reads, "profile location", "language")
 	}
 	t.row("Reads\t%s", strings.Join(append(reads, info.Features...), ", "))
-	from := count(info.Documents, "document")
+	learned := count(info.Words, "word")
+	if info.Documents > 0 { // a model of geoloc does not say
+		learned += " from " + count(info.Documents, "document")
+	}
 	if info.Authors > 0 {
-		from += " by " + count(info.Authors, "author")
+		learned += " by " + count(info.Authors, "author")
 	}
 	if info.Gazetteer {
-		from += ", and GeoNames"
+		learned += ", and GeoNames"
 	}
-	t.row("Learned\t%s from %s", count(info.Words, "word"), from)
+	t.row("Learned\t%s", learned)
 	if info.Shareable {
 		t.row("Shareable\tyes: it holds only aggregate figures")
 	} else {
