@@ -132,7 +132,7 @@ func ExampleStarter() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer model.Close()
+	defer func() { _ = model.Close() }()
 
 	e, err := model.Locate(engine.Post{Text: "lmao no mames"})
 	if err != nil {

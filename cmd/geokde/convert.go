@@ -39,7 +39,7 @@ The input may also be a model of geoloc, the paper's program.`,
 			if err != nil {
 				return err
 			}
-			defer m.Close()
+			defer func() { _ = m.Close() }()
 			info, err := m.Save(cmd.Context(), output, kernels, a.workers)
 			if stop(); err != nil {
 				return err

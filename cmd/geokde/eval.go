@@ -33,7 +33,7 @@ with the fullest cell. A document with no known word is scored at the prior's be
 			if err != nil {
 				return err
 			}
-			defer m.Close()
+			defer func() { _ = m.Close() }()
 			var e evaluation
 			err = a.read(in, args, rejects, "measuring", func(in engine.Input) (err error) {
 				e.Report, e.Input, err = m.Evaluate(cmd.Context(), in)

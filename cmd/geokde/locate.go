@@ -78,7 +78,7 @@ func (f *locateFlags) run(cmd *cobra.Command, a *app, args []string) error {
 	if err != nil {
 		return err
 	}
-	defer m.Close()
+	defer func() { _ = m.Close() }()
 	var done engine.FolderSummary
 	toFolder := isFolder(f.output)
 	err = a.read(f.in, args, f.rejects, "finishing", func(in engine.Input) (err error) {

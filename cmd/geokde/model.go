@@ -91,7 +91,7 @@ func useModelArgument(args []string, work func(m *engine.Model, name string) err
 	if err != nil {
 		return err
 	}
-	defer m.Close()
+	defer func() { _ = m.Close() }()
 	return work(m, cmp.Or(f.path, "the starter model"))
 }
 
