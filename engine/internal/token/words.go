@@ -3,6 +3,7 @@ package token
 import (
 	"encoding/binary"
 	"slices"
+	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
@@ -62,7 +63,8 @@ func (w *wordBuilder) add(text []byte) {
 				w.append(c)
 			}
 		case sigma:
-			if next, _ := utf8.DecodeRune(text); w.open == letter && w.runes.of(next).kind == separator {
+			last, _ := utf8.DecodeLastRune(w.batch.Bytes) // already in lower case, if it has one
+			if next, _ := utf8.DecodeRune(text); w.open == letter && unicode.IsLower(last) && !unicode.IsLower(unicode.ToLower(next)) {
 				c = w.runes.of('ς')
 			}
 			c.kind = letter
