@@ -120,6 +120,9 @@ func (m *Model) Sites() (sites Sites, err error) {
 	return sites, err
 }
 
+// SiteCount is above every site of the observations.
+func (m *Model) SiteCount() int { return m.siteCount }
+
 // Sections is the table of contents.
 func (m *Model) Sections() []Section { return m.sections }
 

@@ -52,7 +52,7 @@ func Load(model *format.Model) (*Method, error) {
 	var p Parameters
 	shape := model.Settings.Shape
 	if json.Unmarshal(model.Settings.Parameters, &p) != nil || !p.valid() ||
-		shape.ValueBytes != 1 || shape.Tiles > 2*mostTiles || shape.TileCells > 2*mostTileCells {
+		model.SiteCount() != shape.Slots() || shape.ValueBytes != 1 || shape.Tiles > 2*mostTiles || shape.TileCells > 2*mostTileCells {
 		return nil, fmt.Errorf("the adaptive parameters: %w", format.ErrDamaged)
 	}
 	return New(model, &p), nil

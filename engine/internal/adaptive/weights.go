@@ -38,6 +38,11 @@ type Weights struct {
 }
 
 func (w *Weights) valid() bool {
+	for _, value := range w.coefficients() {
+		if math.Abs(*value) > 1e6 { // far beyond any fit, and far from overflowing into NaN
+			return false
+		}
+	}
 	return len(w.BandwidthsKm) >= 2 && len(w.BandwidthsKm) <= mostBandwidths && len(w.Word) == len(w.BandwidthsKm)+1
 }
 
