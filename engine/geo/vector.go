@@ -31,8 +31,8 @@ func (v *Vector) Chord2(w *Vector) float64 {
 	return float64(x*x) + float64(y*y) + float64(z*z)
 }
 
-// ArcKm is the distance over the surface that a squared chord spans, within 1%,
-// except between near antipodes, where it is short by up to 4%.
+// ArcKm is the distance over the surface that a squared chord spans, within 0.1%
+// up to 3000 km, and within 5% beyond.
 func ArcKm(chord2 float64) float64 {
 	s := min(1, chord2/(4*EarthRadiusKm*EarthRadiusKm))
 	s2 := float64(s * s)

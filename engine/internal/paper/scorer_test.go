@@ -1,0 +1,81 @@
+package paper_test
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"testing"
+
+	"geokde/engine"
+	"geokde/engine/corpus"
+	"geokde/engine/geo"
+	"geokde/engine/internal/locate"
+	"geokde/engine/internal/paper"
+	"geokde/engine/internal/synthetic"
+	"geokde/format"
+)
+
+// The posterior comes from a scan of every cell, and the answer from pruning.
+func TestPruningFindsWhatAScanFinds(t *testing.T) {
+	world := synthetic.Globe()
+	world.Spread = 12
+	in, docs := engine.Input{Paths: []string{synthetic.File(t, world.Posts(1, 400, 2))}}, []corpus.Document{}
+	long := ""
+	for i, post := range world.Posts(2, 60, 1) {
+		if docs, long = append(docs, corpus.Document{Text: []byte(post.Text + " unknown")}), long+" "+post.Text; i%20 == 19 {
+			docs = append(docs, corpus.Document{Text: []byte(long)})
+		}
+	}
+	models := []struct{ grid, sigma, beta float64 }{{2, 2, 0.01}, {1, 0, 1}, {1, 1, 1e-9}, {0.5, 1, 0.001}, {10, 20, 1000}}
+	if testing.Short() {
+		models = models[:2]
+	}
+	for _, c := range models {
+		t.Run(fmt.Sprint(c), func(t *testing.T) {
+			path := filepath.Join(t.TempDir(), "model")
+			_, err := engine.Train(t.Context(), in, path, engine.TrainOptions{Grid: c.grid, Paper: &paper.Parameters{Sigma: c.sigma, Alpha: 1, Beta: c.beta, Threshold: 1}})
+			model, opening := format.Open(path)
+			if err := errors.Join(err, opening); err != nil {
+				t.Fatal(err)
+			}
+			defer model.Close()
+			for _, o := range []locate.Options{
+				{}, {KL: true}, {Variant: paper.Variant{Unknown: true}, CacheBytes: 64 << 20}, {Within: func(p geo.Point) bool { return int(p.Lon)%3 == 0 }},
+			} {
+				if err := comparePruningWithScan(model, o, docs); err != nil {
+					t.Errorf("%+v: %v", o, err)
+				}
+			}
+		})
+	}
+}
+
+func comparePruningWithScan(model *format.Model, o locate.Options, docs []corpus.Document) (err error) {
+	locator, err := locate.New(model, o)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, locator.Close()) }()
+	worker := locator.NewWorker()
+	queries, err := worker.Queries(docs)
+	if err != nil {
+		return err
+	}
+	answers, err := worker.Answers(queries)
+	if err != nil {
+		return err
+	}
+	for i, answer := range answers {
+		posterior, err := worker.Scorer.Posterior(&queries[i])
+		if err != nil {
+			return err
+		}
+		best, numbers := answer.Slot, model.Cells.Number
+		for slot, p := range posterior {
+			if p > posterior[best] || p == posterior[best] && numbers[slot] < numbers[best] {
+				return fmt.Errorf("document %d: cell %d has %g, and the answer, cell %d, has %g", i, numbers[slot], p, numbers[best], posterior[best])
+			}
+		}
+	}
+	return nil
+}
