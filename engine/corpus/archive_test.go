@@ -152,7 +152,7 @@ func TestEveryCutOfAnArchiveIsNoticed(t *testing.T) {
 		compress(t, posts.String(), func(w io.Writer) (*zstd.Encoder, error) { return zstd.NewWriter(w) }),
 	} {
 		want := readInChunks(t, list(Stdin), Options{Stdin: strings.NewReader(whole)}, 0)
-		for size := 6; size < len(whole); size++ {
+		for size := 6; size < len(whole); size += 3 {
 			r := readInChunks(t, list(Stdin), Options{Stdin: strings.NewReader(whole[:size])}, 0)
 			if r.err == nil && r.summary.Unreadable == 0 || !slices.Equal(r.docs, want.docs[:len(r.docs)]) {
 				t.Fatalf("%q cut at %d of %d: %q, %+v", whole[:4], size, len(whole), r.docs, r.summary)

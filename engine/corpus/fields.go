@@ -91,6 +91,14 @@ func fieldsFor(o *Options) []field {
 	return fields
 }
 
+// mustBeMentioned reports whether lacking asks about r, and is content with an empty value.
+func (p *plan) mustBeMentioned(r role) bool {
+	if r == roleUser && p.NeedUser {
+		return false // an author has to be given, not just a field for one
+	}
+	return p.fields[r].named || r == roleText || r >= roleLat && p.Geotags
+}
+
 // lacking returns an error for the first field that the run needs and has does not report.
 // The noun is what the input calls its fields.
 func (p *plan) lacking(noun string, has func(role) bool) error {

@@ -120,7 +120,7 @@ func (j *jsonParser) readPost(post []jsonscan.Span) {
 		if j.values[r] = nil; role(r) != roleText || len(j.values[roleOriginal]) == 0 || post[j.verb].Found() {
 			j.values[r] = j.value(post, role(r))
 		}
-		if !b.seen[r] && (role(r) != roleUser || !b.plan.NeedUser) {
+		if !b.seen[r] && b.plan.mustBeMentioned(role(r)) {
 			b.seen[r] = j.mentions(post, role(r))
 		}
 	}

@@ -153,6 +153,7 @@ func TestJSONLayoutsAndDamage(t *testing.T) {
 		"cut after a colon":     {content: lines(a, `{"text":"b","user":`, c), docs: around, problems: list("input:2: the JSON record is cut off")},
 		"cut after its text":    {content: lines(a, `{"text":"b","user":{"id":1}`, c), docs: around, problems: list("input:2")},
 		"cut, then appended to": {content: lines(a, `{"text":"b is cu`+c), docs: around, problems: list("input:2"), rejects: "{\"text\":\"b is cu\n"},
+		"zeros from a crash":    {content: lines(a, "\x00\x00\x00"+c), docs: around, problems: list("input:2")},
 		"broken where nothing is wanted": {
 			content: lines(a, `{"text":"b","entities":{"urls":[1,,2]}}`, c), docs: around, problems: list("input:2: the JSON record is broken"),
 		},

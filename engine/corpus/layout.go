@@ -100,7 +100,7 @@ func quoteAll(names []string) string {
 func (l *layout) begin(w *worker, b *batch) {
 	clear(w.values)
 	for _, bound := range l.bindings {
-		b.seen[bound.role] = bound.role != roleUser || !b.plan.NeedUser
+		b.seen[bound.role] = b.plan.mustBeMentioned(bound.role)
 	}
 }
 

@@ -61,7 +61,7 @@ func (s *Scanner) Resume(start, fault int, inArray bool) (next int, sure bool) {
 	if opensPretty(line) {
 		return s.nextOutdented(start + size)
 	}
-	if lineEnd := start + len(line); line[0] == '{' {
+	if lineEnd := start + len(line); line[0] == '{' || line[0] == 0 {
 		if next, end := s.appended(start, min(fault, lineEnd), lineEnd); next > 0 {
 			return next, end < len(s.data)
 		}
@@ -99,6 +99,7 @@ func (s *Scanner) nextOutdented(i int) (int, bool) {
 // appended finds a whole record that a restarted collector wrote straight after a cut-off one.
 // It returns where that starts and ends, or zeros.
 func (s *Scanner) appended(start, fault, lineEnd int) (int, int) {
+	fault = lineEnd - len(bytes.TrimLeft(s.data[fault:lineEnd], "\x00")) // a crash can leave zeros between them
 	for i := max(start+1, fault-2); i <= fault; i++ {
 		if at(s.data, i) != '{' || at(s.data, i+1) != '"' {
 			continue
