@@ -16,7 +16,7 @@ const hugeModelDocuments = 20_000
 func growth(l *lab) {
 	l.table("Growth", "On all cores, once each. Private memory is RssAnon, sampled every 25 ms; peak memory adds the mapped pages of the model.\n"+
 		"A pipe is fed by a generator that shares the cores. The training corpora have a vocabulary that grows in proportion.",
-		"Job", "Time", "Private memory", "Peak memory", "Against the smaller", "Target")
+		"Job", "Time", "Private memory", "Peak memory", "Against the smaller", "Target", "Note")
 	cells := func(t timing, more ...string) []string {
 		return append([]string{t.duration(), megabytes(t.Private), megabytes(t.Peak)}, more...)
 	}
@@ -41,19 +41,22 @@ func growth(l *lab) {
 		name  string
 		flags []string
 	}{{"adaptive", nil}, {"paper (1°, σ 1, h 1)", []string{"--method", "paper", "--sigma", "1"}}} {
-		train := func(documents int) timing {
-			defer os.RemoveAll(l.scratch(".geokde"))
-			return l.run(l.command(append([]string{"train", l.workload(growing, l.scaled(documents), "tsv"), "-o", l.scratch(".geokde")}, method.flags...)...).on(allCores))
+		train := func(documents int) (t timing, size string) {
+			path := l.scratch(".geokde")
+			defer os.RemoveAll(path)
+			t = l.run(l.command(append([]string{"train", l.workload(growing, l.scaled(documents), "tsv"), "-o", path}, method.flags...)...).on(allCores))
+			return t, "a model of " + megabytes(l.size(path))
 		}
 		small = timing{}
 		l.row("`train`, "+method.name+", "+l.count(600_000), func() []string {
-			small = train(600_000)
-			return cells(small)
+			t, size := train(600_000)
+			small = t
+			return cells(t, none, none, size)
 		})
 		l.row("`train`, "+method.name+", "+l.count(6*million), func() []string {
-			t := train(6 * million)
+			t, size := train(6 * million)
 			more := against("time", t.Seconds.Median(), small.Seconds.Median(), 12)
-			return cells(t, more[0], more[1]+"; "+atMostMB(t.Peak, 6000))
+			return cells(t, more[0], more[1]+"; "+atMostMB(t.Peak, 6000), size)
 		})
 	}
 	authors := l.scaled(5 * million)
@@ -61,11 +64,11 @@ func growth(l *lab) {
 		j, rows := l.locate(worldAdaptive, "--by-user"), lineCounter(0)
 		j.stdout = &rows
 		t := l.piped(j, byAuthors(2), 10*million)
-		return cells(t, none, verdict("a row each", int(rows) == 1+authors)+"; "+figure(float64(t.Private)/float64(authors))+" bytes an author")
+		return cells(t, none, verdict("a row each", int(rows) == 1+authors), figure(float64(t.Private)/float64(authors))+" bytes an author")
 	})
 	l.row("`locate` with a huge precomputed model, "+l.count(hugeModelDocuments), func() []string {
 		t, size := l.hugeModel()
-		return cells(t, none, fmt.Sprintf("%s; %s GiB, verified, with the answers of on-demand", verdict("> 4 GiB", size > 4<<30), figure(float64(size)/(1<<30))))
+		return cells(t, none, verdict("> 4 GiB", size > 4<<30), figure(float64(size)/(1<<30))+" GiB, verified, and with the answers of on-demand kernels")
 	})
 }
 
@@ -93,7 +96,7 @@ func (c *lineCounter) Write(p []byte) (int, error) {
 
 // hugeModel trains, checks and deletes a model with fine cells, and returns its size and the time of locating with it.
 func (l *lab) hugeModel() (timing, int64) {
-	huge := paperModel("world", "0.25", "2", "1").with("--kernels precomputed")
+	huge := paperModel("world", "0.25", "1.5", "1").with("--kernels precomputed")
 	path := l.trained(huge)
 	defer os.RemoveAll(path)
 	l.run(l.command("verify", path).on(allCores))
