@@ -44,7 +44,8 @@ func (o *FigureOptions) figure(title string) *maps.Figure {
 
 // kernel is as wide as asked for, or else a round part of the view, and at least leastKm.
 func (o *FigureOptions) kernel(view places.Box, part, leastKm float64) maps.Kernel {
-	km, _ := strconv.ParseFloat(strconv.FormatFloat(max(part*maps.ExtentKm(view), leastKm), 'e', 1, 64), 64)
+	const mostKm = 250 // beyond which countries run together
+	km, _ := strconv.ParseFloat(strconv.FormatFloat(max(min(part*maps.ExtentKm(view), mostKm), leastKm), 'e', 1, 64), 64)
 	return maps.NewKernel(cmp.Or(o.SmoothKm, km), view)
 }
 
@@ -97,7 +98,7 @@ func (m *Model) PostFigure(post Post, o FigureOptions) (*maps.Figure, error) {
 	f.Smoothed, f.Legend = true, fmt.Sprintf("Raw posterior per cell of %g°", grid.Degrees())
 	// An adaptive model has cells only where it saw posts: unsmoothed, they are confetti.
 	if !isPaper(m.file) || o.SmoothKm != 0 {
-		smooth(f, masses, o.kernel(f.View, 1.0/70, m.cellKm()*0.7), "Raw posterior")
+		smooth(f, masses, o.kernel(f.View, 1.0/120, m.cellKm()*0.7), "Raw posterior")
 	}
 	f.Min = highest(f.Cells) / shownRange
 	return f, nil

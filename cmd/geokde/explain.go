@@ -89,7 +89,7 @@ func (f *explainFlags) explainText(a *app, text string) error {
 	if err != nil {
 		return err
 	}
-	defer m.Close()
+	defer func() { _ = m.Close() }()
 	post, err := f.post.read(a, m, text)
 	if err != nil {
 		return err
@@ -135,7 +135,7 @@ func (f *explainFlags) listTypical(ctx context.Context, a *app) (err error) {
 	if err != nil {
 		return err
 	}
-	defer m.Close()
+	defer func() { _ = m.Close() }()
 	if o.Within == nil {
 		area = fmt.Sprintf("%g km around %s", cmp.Or(o.RadiusKm, m.NearKm()), area)
 	}

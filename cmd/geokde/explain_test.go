@@ -75,6 +75,9 @@ func TestMapWrites(t *testing.T) {
 	if !bytes.Contains(before, []byte(`"value":2`)) || !bytes.Contains(before, []byte("東京")) {
 		t.Errorf("got %s", before)
 	}
+	if _, log := explainOrMap(t, exitFailed, "id,text\n1,ok\n", "map|-o|a.geojson"); !strings.Contains(log, "geokde locate first") {
+		t.Errorf("no remedy for posts without positions: %s", log)
+	}
 	for _, line := range []string{"a.geojson", ".", "-m|m|--word|gone|--view|a.geojson", "-m|m|--text|gone|--within|a.geojson", "-m|m|--word|zzz"} {
 		explainOrMap(t, exitFailed, "", "map|-o|a.geojson|"+line)
 		if after, _ := os.ReadFile("a.geojson"); !bytes.Equal(before, after) {

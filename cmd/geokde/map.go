@@ -110,7 +110,7 @@ func (f *mapFlags) mapModel(ctx context.Context, a *app, isText bool) error {
 		if err != nil {
 			return nil, err
 		}
-		defer m.Close()
+		defer func() { _ = m.Close() }()
 		if !isText {
 			return m.WordFigure(ctx, f.word, f.relative, f.FigureOptions)
 		}
@@ -130,7 +130,9 @@ func (f *mapFlags) mapInput(ctx context.Context, a *app, args []string) error {
 	var summary engine.Summary
 	err = f.write(ctx, a, files, func() (figure *maps.Figure, err error) {
 		defer a.track(&f.in, "drawing")()
-		figure, summary, err = engine.DensityFigure(ctx, f.in, f.FigureOptions)
+		if figure, summary, err = engine.DensityFigure(ctx, f.in, f.FigureOptions); err != nil && strings.Contains(err.Error(), "no latitude and longitude") {
+			err = fmt.Errorf("%w\nFor posts without geotags, run geokde locate first, and map its output", err)
+		}
 		return figure, err
 	})
 	if err != nil {

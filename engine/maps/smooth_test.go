@@ -12,7 +12,7 @@ func TestKernelIsRoundAndKeepsItsMass(t *testing.T) {
 		cells, perKm2 := Kernel{100, geo.Grid{Rows: 1800}}.Density(Masses{[]geo.Point{centre}, []float64{7}})
 		var mass, squares float64
 		for _, c := range cells {
-			share := c.Value / perKm2 * math.Pow(0.1*kmPerDegree, 2) * squeeze(c.Box)
+			share := c.Value / perKm2 * (0.01 * kmPerDegree * kmPerDegree) * squeeze(c.Box)
 			mass += share
 			squares += share * math.Pow(geo.Km(centre, geo.Point{Lat: c.South + 0.05, Lon: c.West + 0.05}), 2)
 		}
