@@ -23,7 +23,7 @@ var (
 )
 
 // threeTownModel is trained on 40 authors in each of three towns, with one post of four words each.
-// Everyone says "ok". In Lyon 30 say "gone" and 10 "metro"; in Paris 10 and 30. Lima says "pata".
+// Everyone says "ok". In Lyon 30 say "gone" and 10 "metro"; in Paris 10 and 30. Lima says "pata", or in ten posts "causa".
 func threeTownModel(t *testing.T, train TrainOptions, o Options) *Model {
 	t.Helper()
 	random, rows := rand.New(rand.NewPCG(1, 2)), "user\tlat\tlon\tlocation\ttext\n"
@@ -33,7 +33,7 @@ func threeTownModel(t *testing.T, train TrainOptions, o Options) *Model {
 		}
 		post("Lyon", atLyon, "ok oui @rhone "+[]string{"gone", "gone", "gone", "metro"}[i%4])
 		post("Paris", atParis, "ok oui @seine "+[]string{"gone", "metro", "metro", "metro"}[i%4])
-		post("Lima", atLima, "ok si @rimac pata")
+		post("Lima", atLima, "ok si @rimac "+[]string{"pata", "pata", "pata", "causa"}[i%4])
 	}
 	dir := t.TempDir()
 	input, path := filepath.Join(dir, "towns.tsv"), filepath.Join(dir, "towns.geokde")
@@ -141,6 +141,13 @@ func TestExplainProfileAndRegion(t *testing.T) {
 	})
 }
 
+func TestExplainShowsStems(t *testing.T) {
+	e := explained(t, threeTownModel(t, TrainOptions{}, Options{}), Post{Text: "causaaa #causas"})
+	if len(e.Words) != 1 || e.Words[0].Word != "causa…" || e.Words[0].Count != 2 || len(e.Unknown) != 0 {
+		t.Errorf("got %+v", e)
+	}
+}
+
 func regionOf(t *testing.T, s string) *places.Region {
 	t.Helper()
 	region, err := places.ParseRegion(s)
@@ -162,7 +169,7 @@ func TestTypicalWords(t *testing.T) {
 			"@rhone gone":        {Centre: atLyon, Handles: true, Words: 2},
 			"gone":               {Centre: atLyon, Against: regionOf(t, "FR")},
 			"oui gone metro":     {Centre: atLyon, RadiusKm: 500},
-			"pata si":            {Within: regionOf(t, "PE")},
+			"si pata causa":      {Within: regionOf(t, "PE")},
 			profiles + " (both)": {Centre: atLyon, Profiles: true},
 		} {
 			typical, err := m.TypicalWords(t.Context(), o)

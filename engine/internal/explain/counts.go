@@ -12,7 +12,13 @@ import (
 
 // WordCounts reads text as one word, and returns it as the model spells it, with its count at each of the sites.
 func WordCounts(m *format.Model, text string, sites int) (word string, counts []float64, err error) {
-	batch, words, err := lookUp(m, &corpus.Document{Text: []byte(text)}, false)
+	tokenizer, err := token.New(m.Settings.Tokenizer, token.Options{})
+	if err != nil {
+		return "", nil, err
+	}
+	var batch token.Batch
+	tokenizer.Tokenize(&batch, []corpus.Document{{Text: []byte(text)}})
+	words, err := new(format.Finder).Lookup(nil, m, batch.Bytes, batch.Keys)
 	if err != nil {
 		return "", nil, err
 	}

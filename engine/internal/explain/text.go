@@ -39,7 +39,7 @@ type Place struct {
 
 // Word is what a known word contributes. Pushes are natural logarithms of odds: 2.3 is ten times.
 type Word struct {
-	Word  string `json:"word"`
+	Word  string `json:"word"`  // ends in … where a stem stands in for an unknown word
 	Field string `json:"field"` // text, location, language, or the name of a feature
 	Count int    `json:"count"`
 	// Push is the word's evidence for the estimate, less its mean evidence over the prior.
@@ -58,8 +58,8 @@ func Text(w *locate.Worker, doc *corpus.Document, runnersUp int) (e Explanation,
 		return e, nil, err
 	}
 	q := &queries[0]
-	if e.Unknown, err = unknownWords(w, doc); err != nil || q.Words == 0 {
-		return e, nil, err
+	if e.Unknown = unknownWords(w.Keys()); q.Words == 0 {
+		return e, nil, nil
 	}
 	if posterior, err = w.Scorer.Posterior(q); err != nil {
 		return e, nil, err
@@ -114,7 +114,11 @@ func (e *Explanation) weighWords(w *locate.Worker, q *query.Query) error {
 	}
 	for i, term := range q.Terms {
 		word := Word{Count: int(term.Count), Push: here[i] - usual[i]}
-		word.Word, word.Field = describe(w.Model, w.Key(term.Word))
+		key := w.Key(term.Word)
+		if isStem(w.Model, []byte{w.Model.FirstByte(term.ID)}) {
+			key, _ = token.AppendStem(nil, key)
+		}
+		word.Word, word.Field = describe(w.Model, key)
 		if term.Field == token.LocationWords {
 			word.Field = fieldNames[token.Location]
 		}
@@ -169,11 +173,7 @@ func meanEvidence(s query.Scorer, q *query.Query) ([]float64, error) {
 }
 
 // unknownWords lists each once, in order.
-func unknownWords(w *locate.Worker, doc *corpus.Document) ([]string, error) {
-	batch, words, err := lookUp(w.Model, doc, w.Model.Settings.Profile && !w.TextOnly)
-	if err != nil {
-		return nil, err
-	}
+func unknownWords(batch *token.Batch, words []format.Word) []string {
 	ends, skip := batch.Ends[0], map[string]bool{}
 	knownToProfiles := map[string]bool{}
 	for i := int(ends[token.LocationWords]); i < int(ends[token.Location]); i++ {
@@ -186,5 +186,5 @@ func unknownWords(w *locate.Worker, doc *corpus.Document) ([]string, error) {
 			unknown, skip[key] = append(unknown, key), true
 		}
 	}
-	return unknown, nil
+	return unknown
 }

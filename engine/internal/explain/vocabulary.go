@@ -3,7 +3,6 @@ package explain
 import (
 	"context"
 
-	"geokde/engine/corpus"
 	"geokde/engine/geo"
 	"geokde/engine/internal/adaptive"
 	"geokde/engine/internal/query"
@@ -31,28 +30,20 @@ func fieldOf(m *format.Model, key []byte) token.Field {
 	return token.ClassOf(key).Field()
 }
 
+func isStem(m *format.Model, key []byte) bool {
+	return m.Settings.Tokenizer == token.Posts && token.ClassOf(key) == token.Stem
+}
+
 // describe gives a key as a person would read it, and the name of its field.
 func describe(m *format.Model, key []byte) (word, field string) {
 	switch f := fieldOf(m, key); {
-	case f == token.Text:
+	case m.Settings.Tokenizer != token.Posts:
 		return string(key), fieldNames[f]
 	case f == token.Extra && len(key) > 1 && int(key[1]) < len(m.Settings.Features):
 		return token.Display(key), m.Settings.Features[key[1]]
 	default:
 		return token.Display(key), fieldNames[f]
 	}
-}
-
-// lookUp gives a document's keys, and the word of each.
-func lookUp(m *format.Model, doc *corpus.Document, profile bool) (*token.Batch, []format.Word, error) {
-	tokenizer, err := token.New(m.Settings.Tokenizer, token.Options{Profile: profile})
-	if err != nil {
-		return nil, nil, err
-	}
-	var batch token.Batch
-	tokenizer.Tokenize(&batch, []corpus.Document{*doc})
-	words, err := new(format.Finder).Lookup(nil, m, batch.Bytes, batch.Keys)
-	return &batch, words, err
 }
 
 // Sites are the points that a model's observations refer to.
@@ -92,13 +83,15 @@ func eachRow(ctx context.Context, m *format.Model, visit func(row int, o *format
 	return nil
 }
 
-// eachWord visits the vocabulary, whose rows it checks.
+// eachWord visits the vocabulary, but for stems, which would count their words a second time.
 func eachWord(m *format.Model, visit func(key []byte, row int)) error {
 	return m.EachWord(func(key []byte, word format.Word) error {
 		if int(word.Row) >= m.RowCount() {
 			return format.ErrDamaged
 		}
-		visit(key, int(word.Row))
+		if !isStem(m, key) {
+			visit(key, int(word.Row))
+		}
 		return nil
 	})
 }
