@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -114,11 +113,9 @@ func (f *geolocFlags) train(ctx context.Context, a *app, in engine.Input) error 
 		options.Kernels = engine.OnDemand
 	}
 	if f.stopwords != "" {
-		text, err := os.ReadFile(f.stopwords)
-		if err != nil {
-			return fmt.Errorf("cannot read the stopwords: %w", err)
+		if options.Stopwords, err = engine.ReadStopwords(f.stopwords); err != nil {
+			return err
 		}
-		options.Stopwords = strings.FieldsFunc(strings.TrimPrefix(string(text), "\ufeff"), func(r rune) bool { return r == '\n' || r == '\r' })
 	}
 	stop := a.track(&in, "training")
 	trained, err := engine.Train(ctx, in, f.model, options)
