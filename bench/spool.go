@@ -18,7 +18,7 @@ func spool(ctx context.Context, files []string, stdin io.Reader, folder string) 
 		if !readableOnce(path) {
 			continue
 		}
-		files[i] = filepath.Join(folder, fmt.Sprintf("input-%d", i+1))
+		files[i] = filepath.Join(folder, fmt.Sprintf("copy-of-input-%d", i+1))
 		if err := copyInput(ctx, files[i], path, cmp.Or(stdin, io.Reader(os.Stdin))); err != nil {
 			return nil, err
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"geokde/bench"
+	"geokde/engine"
 )
 
 func init() { commands = append(commands, newBenchCommand, newTrialCommand) }
@@ -17,9 +18,10 @@ const trialCommand = "internal-trial"
 
 func newBenchCommand(a *app) *cobra.Command {
 	var (
-		model  modelFlags
-		setup  bench.Setup
-		asJSON bool
+		model   modelFlags
+		setup   bench.Setup
+		asJSON  bool
+		rejects string
 	)
 	cmd := &cobra.Command{
 		Use:   "bench INPUT...",
@@ -31,7 +33,7 @@ The input is located several times, so give a sample, such as a million posts.`,
   head -1000000 tweets.jsonl | geokde bench - -m my.geokde --workers 1 --json`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			setup.Model, setup.Options = model.path, model.Options
-			return a.compareKernels(cmd.Context(), setup, args, asJSON)
+			return a.compareKernels(cmd.Context(), setup, args, rejects, asJSON)
 		},
 	}
 	model.addPath(cmd)
@@ -39,6 +41,7 @@ The input is located several times, so give a sample, such as a million posts.`,
 	cmd.Flags().Var(positive(&model.CacheMB), "cache-mb", "megabytes of rows to keep on demand (default 512)")
 	cmd.Flags().Var(positive(&a.workers), "workers", "how many cores to use (default: all)")
 	addInputFlags(cmd, &setup.Input)
+	addRejectsFlag(cmd, &rejects)
 	return cmd
 }
 
@@ -52,16 +55,18 @@ func newTrialCommand(a *app) *cobra.Command {
 	}
 }
 
-func (a *app) compareKernels(ctx context.Context, setup bench.Setup, args []string, asJSON bool) error {
+func (a *app) compareKernels(ctx context.Context, setup bench.Setup, args []string, rejects string, asJSON bool) error {
 	self, err := os.Executable()
 	if err != nil {
 		return fmt.Errorf("bench cannot find its own program to run: %w", err)
 	}
-	if err := a.setInput(&setup.Input, args); err != nil {
-		return err
-	}
 	setup.Child, setup.Step = []string{self, trialCommand}, func(step string) { a.log.say("%s...", step) }
-	c, err := bench.Compare(ctx, setup)
+	var c bench.Comparison
+	err = a.read(setup.Input, args, rejects, "comparing", func(in engine.Input) (err error) {
+		setup.Input = in
+		c, err = bench.Compare(ctx, setup)
+		return err
+	})
 	if err != nil {
 		return err
 	}
