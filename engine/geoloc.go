@@ -30,7 +30,8 @@ func OpenAny(ctx context.Context, path string, sigma *float64, o Options) (*Mode
 	if err != nil {
 		return nil, err
 	}
-	p, recovered := DefaultPaperParameters(), false
+	p := DefaultPaperParameters()
+	var recovered bool
 	if p.Sigma, recovered = theirs.Sigma(); !recovered && sigma != nil {
 		p.Sigma = *sigma
 	}
