@@ -85,6 +85,13 @@ func TestOpenAnyRefusesUselessModels(t *testing.T) {
 	}
 }
 
+func TestOpenSendsGeolocModelsToConvert(t *testing.T) {
+	_, err := Open(geolocPath(t, geolocSample(t)), Options{})
+	if !errors.Is(err, ErrNotModel) || !strings.Contains(err.Error(), "geokde convert") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func FuzzOpenGeoloc(f *testing.F) {
 	f.Add(geolocSample(f), 0.0)
 	f.Add(geolocSample(f, "2 1 3\n3 0 2\n", ""), 30.0)

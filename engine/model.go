@@ -13,6 +13,7 @@ import (
 	"runtime"
 	"sync"
 
+	"geokde/engine/internal/geolocfile"
 	"geokde/engine/internal/locate"
 	"geokde/engine/internal/paper"
 	"geokde/engine/internal/starter"
@@ -66,6 +67,9 @@ func openFile(path string) (*format.Model, error) {
 	file, err := format.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%w; check the model's path, or make one with geokde train", err)
+	}
+	if errors.Is(err, ErrNotModel) && geolocfile.Is(path) {
+		return nil, fmt.Errorf("%w: it is one of geoloc's; turn it into one with geokde convert MODEL -o NEW", err)
 	}
 	return file, err
 }

@@ -31,10 +31,11 @@ type Case struct {
 
 // example is a held-out query on one level.
 type example struct {
-	level  *level
-	truth  int
-	makeup makeup
-	terms  []exampleTerm
+	level    *level
+	truth    int
+	regional bool // on the level of tiles
+	makeup   makeup
+	terms    []exampleTerm
 }
 
 type exampleTerm struct {
@@ -96,7 +97,7 @@ func (m *Method) examples(q *query.Query, slot int, truth geo.Point, words []fit
 			}
 		}
 	}
-	tile = example{level: m.tiles, truth: slot / m.shape.TileCells, makeup: makeupOf(q.Terms, q.Posts)}
+	tile = example{level: m.tiles, regional: true, truth: slot / m.shape.TileCells, makeup: makeupOf(q.Terms, q.Posts)}
 	cell = example{level: m.cells[tile.truth](), truth: slot % m.shape.TileCells, makeup: tile.makeup}
 	for _, term := range q.Terms {
 		w := &words[term.Row]
@@ -131,8 +132,8 @@ func descend(ctx context.Context, w *Weights, examples []example) error {
 	if len(examples) == 0 {
 		return nil
 	}
-	steps, rate, pull := int(X("steps", 600)), X("rate", 0.06), X("pull", 2)/float64(len(examples))
-	termsPerStep, examplesPerStep := int(X("terms", 2500)), min(len(examples), 256)
+	const steps, termsPerStep, rate = 500, 2500, 0.08
+	pull, examplesPerStep := 3/float64(len(examples)), min(len(examples), 256)
 	g := gradient{Weights: Weights{Word: make([][wordTraits]float64, len(w.Word))}}
 	values, slopes := w.coefficients(), g.coefficients()
 	initial, mean, square := make([]float64, len(values)), make([]float64, len(values)), make([]float64, len(values))

@@ -80,7 +80,7 @@ func (m *Method) NewRegion(allowed *roaring.Bitmap) *Region {
 	r := &Region{Method: m, cellShares: make([]float64, m.shape.Slots()), areas: make([]area, m.shape.Tiles)}
 	r.views = make([]atomic.Pointer[view], m.shape.Tiles)
 	side := cellKm(geo.Grid{Rows: m.model.Settings.GridRows})
-	r.blur = side * side * X("blur", 0.08)
+	r.blur = side * side / 12
 	shares, farthest := make([]float64, m.shape.Tiles), r.blur
 	for tile := range r.areas {
 		r.areas[tile] = r.measure(tile, allowed)
@@ -127,14 +127,11 @@ func (r *Region) eachTilePair(visit func(i int, chord2 float64)) {
 	for truth := range r.areas {
 		for answer := range r.areas {
 			if from, to := &r.areas[truth], &r.areas[answer]; from.share > 0 && to.share > 0 {
-				visit(truth*len(r.areas)+answer, from.centre.Chord2(&to.centre)+float64(X2*from.spread))
+				visit(truth*len(r.areas)+answer, from.centre.Chord2(&to.centre)+float64(from.spread/2))
 			}
 		}
 	}
 }
-
-// X2 is experimental.
-var X2 = X("self", 0.5)
 
 // newBase scales each unit's prior by the share of it that is allowed.
 func newBase(l *level, shares []float64) (b base) {

@@ -14,6 +14,7 @@ type gradient struct {
 	memory       []float32
 	passes       []pass
 	scores, back []float32
+	region       []float64
 }
 
 // pass is what the way forward leaves of one term for the way back.
@@ -43,11 +44,15 @@ func (g *gradient) add(e *example) {
 		}
 		total += float64(residual[u])
 	}
+	for _, u := range l.live {
+		residual[u] /= float32(total)
+	}
+	if e.regional {
+		g.addRegion(e)
+	}
+	residual[e.truth]--
 	var byTrait [unitTraits]float64
 	for _, u := range l.live {
-		if residual[u] /= float32(total); int(u) == e.truth {
-			residual[u]--
-		}
 		kernels.AddScaled64(byTrait[:], l.traits[u][:], float64(residual[u]))
 	}
 	kernels.AddScaled64(g.Prior[:], byTrait[:], 1)
@@ -59,6 +64,21 @@ func (g *gradient) add(e *example) {
 			traits := e.makeup.traits(field)
 			kernels.AddScaled64(g.Field[field][:], traits[:], byField[field]+float64(tau[field]*float64(terms)*lengthScale*kernels.Dot(l.Length[:], byTrait[:])))
 		}
+	}
+}
+
+// addRegion turns the posterior into its part of the slope when the likelihood of the
+// truth's surroundings counts too: error is distance, and a near miss beats a far one.
+func (g *gradient) addRegion(e *example) {
+	const weight = 2
+	l, posterior, around := e.level, g.scores, 1e-30
+	g.region = slices.Grow(g.region[:0], len(l.live))[:len(l.live)]
+	l.closeness(g.region, int32(e.truth), l.BandwidthsKm[len(l.BandwidthsKm)-2])
+	for i, u := range l.live {
+		around += float64(g.region[i] * float64(posterior[u]))
+	}
+	for i, u := range l.live {
+		posterior[u] = float32(float64(posterior[u]) * (1 + weight - weight*g.region[i]/around))
 	}
 }
 

@@ -21,13 +21,12 @@ const (
 // Layout gives each cell a slot, and returns the parameters that fitting starts from.
 // A cell's weight is its number of documents.
 func Layout(grid geo.Grid, cells []tiling.Cell, nearKm float64) (format.Shape, map[uint32]uint32, *Parameters) {
-	for i := range cells {
-		cells[i].Weight = kernels.Exp(X("wpow", 0.7) * kernels.Log(cells[i].Weight))
+	for i := range cells { // damped, so that thinly covered regions get tiles too
+		cells[i].Weight = kernels.Exp(0.7 * kernels.Log(cells[i].Weight))
 	}
 	// Tiles follow the gaps between cells, and end up a little over half full.
-	wanted := int(X("tiles", usualTiles))
-	capacity := min(mostTileCells, tiling.RoundUp(len(cells)*7/4/wanted))
-	tiles := tiling.Compact(cells, capacity, wanted)
+	capacity := min(mostTileCells, tiling.RoundUp(len(cells)*7/4/usualTiles))
+	tiles := tiling.Compact(cells, capacity, usualTiles)
 	shape, slots := format.Shape{Tiles: tiling.RoundUp(len(tiles)), TileCells: kernels.Lanes, ValueBytes: 1}, map[uint32]uint32{}
 	for _, tile := range tiles {
 		shape.TileCells = max(shape.TileCells, tiling.RoundUp(len(tile)))
@@ -45,9 +44,9 @@ func Layout(grid geo.Grid, cells []tiling.Cell, nearKm float64) (format.Shape, m
 	tileKm := max(cellKm, typicalDistance(centres, 1))
 	extentKm := max(2*tileKm, typicalDistance(centres, len(centres)/4))
 	return shape, slots, &Parameters{
-		NearKm: nearKm, Exponent: X("exp", 0.3),
-		Tile: initialWeights(ladder(X("t0", 0.7)*tileKm, X("t1", 0.7)*extentKm, int(X("tn", 4)))),
-		Cell: initialWeights(ladder(X("c0", 0.5)*cellKm, max(cellKm, X("c1", 0.5)*tileKm), int(X("cn", 2)))),
+		NearKm: nearKm, Exponent: 0.5,
+		Tile: initialWeights(ladder(0.7*tileKm, extentKm, 4)),
+		Cell: initialWeights(ladder(0.5*cellKm, max(cellKm, 0.5*tileKm), 2)),
 	}
 }
 

@@ -64,7 +64,7 @@ type level struct {
 func newLevel(units []unit, w *Weights, whole *unit) *level {
 	l := &level{Weights: w, units: units, total: merge(units), traits: make([][unitTraits]float64, len(units))}
 	for d := range densities {
-		l.floor[d] = max(1, X("floor", 2)*whole.density[d]/max(1, whole.documents))
+		l.floor[d] = max(1, 4*whole.density[d]/max(1, whole.documents))
 		l.smoothers[d] = sync.OnceValue(func() []float32 { return l.newSmoother(d) })
 	}
 	for i := range units {

@@ -172,7 +172,7 @@ func (s *Scorer) soften(p *posterior, prior []int32) {
 	_, top := kernels.ArgMax(masses)
 	p.total = kernels.Exp2(masses, masses, top)
 	// A unit counts if it has a fair part of the total or, where all is flat, of the top.
-	kernels.AtLeast(s.mask, masses, min(p.total>>Floor, kernels.Exp2Top>>Floor2))
+	kernels.AtLeast(s.mask, masses, min(p.total/128, kernels.Exp2Top/8))
 	for i, mask := range s.mask[:len(masses)/kernels.Lanes] {
 		for ; mask != 0; mask &= mask - 1 {
 			unit := i*kernels.Lanes + bits.TrailingZeros32(mask)
@@ -183,15 +183,8 @@ func (s *Scorer) soften(p *posterior, prior []int32) {
 	p.likely = likely[:n]
 }
 
-// Experimental.
-var (
-	Floor, Floor2  = int(X("pfloor", 7)), int(X("pfloor2", 3))
-	Opened, Likely int
-)
-
 // leastLoss is the unit to answer with. It reuses the posterior's list of rows.
 func (s *Scorer) leastLoss(p *posterior, b *base) int {
-	Likely += len(p.likely)
 	if len(p.likely) == 1 {
 		return int(p.likely[0].Index)
 	}

@@ -2,22 +2,12 @@ package adaptive
 
 import (
 	"math"
-	"os"
-	"strconv"
 
 	"geokde/engine/internal/query"
 	"geokde/engine/internal/token"
 	"geokde/format"
 	"geokde/kernels"
 )
-
-// X is experimental.
-func X(name string, value float64) float64 {
-	if v, err := strconv.ParseFloat(os.Getenv("X"+name), 64); err == nil {
-		return v
-	}
-	return value
-}
 
 // GazetteerClass marks, in a word's class, that only the gazetteer has it.
 const GazetteerClass = 1 << 7
@@ -77,20 +67,31 @@ type block struct {
 	seenHere, liftHere float64
 }
 
+// damped is count^¾: sightings in one cell are not independent, least of all where authors are unknown.
+func damped(count uint32) float64 {
+	if count == 1 {
+		return 1
+	}
+	return math.Sqrt(float64(count) * math.Sqrt(float64(count)))
+}
+
 // Traits are scaled to about the same spread, so that one step size suits all.
 const logScale = 1.0 / 3
 
 func (m *Method) describe(w *word, o *format.Observations) {
 	*w = word{density: densityOf(o.Class), tiles: w.tiles[:0], blocks: w.blocks[:0], cells: w.cells[:0]}
-	total, tileCells := float64(o.Total()), uint32(m.shape.TileCells)
+	total, tileCells := 0.0, uint32(m.shape.TileCells)
+	for _, count := range o.Counts {
+		total += damped(count)
+	}
 	floor := m.tiles.floor[w.density]
 	for start := 0; start < len(o.Sites); {
 		tile, end, count := o.Sites[start]/tileCells, start, 0.0
 		for ; end < len(o.Sites) && o.Sites[end] < (tile+1)*tileCells; end++ {
-			count += float64(o.Counts[end])
+			count += damped(o.Counts[end])
 		}
 		for width := uint32(len(m.cells[tile]().units)); start < end; start++ {
-			w.cells = append(w.cells, sighting{int32(min(o.Sites[start]-tile*tileCells, width-1)), float32(float64(o.Counts[start]) / count)})
+			w.cells = append(w.cells, sighting{int32(min(o.Sites[start]-tile*tileCells, width-1)), float32(damped(o.Counts[start]) / count)})
 		}
 		share := count / total
 		lift := kernels.Log(share * (m.tiles.total.density[w.density] + floor) / (m.tiles.units[tile].density[w.density] + floor))
@@ -101,7 +102,7 @@ func (m *Method) describe(w *word, o *format.Observations) {
 	t := &w.traits
 	t[always], t[seen] = 1, float64(kernels.Log(total)*logScale)-1
 	t[seenSquared], t[seenOnce] = t[seen]*t[seen]/2, 1/total
-	t[perCell] = kernels.Log(total / float64(len(o.Sites)))
+	t[perCell] = kernels.Log(float64(o.Total()) / float64(len(o.Sites)))
 	t[perTile] = kernels.Log(float64(len(o.Sites)) / float64(len(w.tiles)))
 	t[surprise]--
 	t[listedText+w.density] = float64(o.Class / GazetteerClass)
@@ -160,7 +161,7 @@ func logCount(n int) float64 {
 func initialWeights(bandwidthsKm []float64) Weights {
 	w := Weights{BandwidthsKm: bandwidthsKm, Word: make([][wordTraits]float64, len(bandwidthsKm)+1)}
 	for s := range bandwidthsKm {
-		w.Word[s][always], w.Word[s][seen] = math.Ln2*X("lam", 0), 1
+		w.Word[s][always], w.Word[s][seen] = -1, 1
 	}
 	for field := range w.Field {
 		w.Field[field] = [fieldTraits]float64{-0.7, -0.4}

@@ -116,7 +116,7 @@ func (e *Explanation) weighWords(w *locate.Worker, q *query.Query) error {
 		word := Word{Count: int(term.Count), Push: here[i] - usual[i]}
 		key := w.Key(term.Word)
 		if isStem(w.Model, []byte{w.Model.FirstByte(term.ID)}) {
-			key, _ = token.AppendStem(nil, key)
+			key = token.AppendStem(nil, key)
 		}
 		word.Word, word.Field = describe(w.Model, key)
 		if term.Field == token.LocationWords {

@@ -130,8 +130,8 @@ func (w *Worker) backOff() (err error) {
 			if word.ID != format.Unknown {
 				continue
 			}
-			from, ok := len(s.Bytes), false
-			if s.Bytes, ok = token.AppendStem(s.Bytes, w.batch.Key(int(start)+k)); ok {
+			from := len(s.Bytes)
+			if s.Bytes = token.AppendStem(s.Bytes, w.batch.Key(int(start)+k)); len(s.Bytes) > from {
 				s.Keys, s.of = append(s.Keys, format.Span{Start: uint32(from), End: uint32(len(s.Bytes))}), append(s.of, int(start)+k)
 			}
 		}

@@ -7,7 +7,7 @@ const stemBytes = 5
 
 // AppendStem appends the key that stands in for a word of the Posts tokenizer when the word
 // itself is unknown: a new hashtag, an inflection, a drawn-out ending. Handles, numbers, symbols and short words have none.
-func AppendStem(dst, word []byte) (_ []byte, ok bool) {
+func AppendStem(dst, word []byte) []byte {
 	end := stemBytes
 	switch ClassOf(word) {
 	case Word:
@@ -16,13 +16,13 @@ func AppendStem(dst, word []byte) (_ []byte, ok bool) {
 	case Unspaced:
 		end = 1
 	default:
-		return dst, false
+		return dst
 	}
 	if len(word) < end || word[0]-'0' <= 9 {
-		return dst, false
+		return dst
 	}
 	for end < len(word) && !utf8.RuneStart(word[end]) {
 		end++
 	}
-	return append(append(dst, stemTag), word[:end]...), true
+	return append(append(dst, stemTag), word[:end]...)
 }

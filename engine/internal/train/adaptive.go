@@ -101,11 +101,11 @@ var gridRows = []int{90, 180, 360, 720, 900, 1800, 3600, 7200, 9000, 18000, 3600
 
 // chooseGrid takes the finest grid whose occupied cells stay within a budget that grows with the authors.
 func (c *Corpus) chooseGrid(authors int) geo.Grid {
-	budget := max(min(authors/2, int(adaptive.X("cells", 6500))), min(authors/200, 26000), 64)
+	budget := max(min(authors/2, 6500), min(authors/200, 26000), 64)
 	if c.Shareable {
 		budget = min(budget, max(authors/leastAuthors, 1))
 	}
-	budget += c.towns / int(adaptive.X("gazcells", 3))
+	budget += c.towns / 8
 	best, occupied := geo.Grid{Rows: gridRows[0]}, 0
 	for _, rows := range gridRows {
 		grid, cells := geo.Grid{Rows: rows}, map[uint32]bool{}
@@ -152,7 +152,7 @@ func (p *placed) place() (*adaptive.Parameters, error) {
 }
 
 // backgroundShare is what a document that is not a target counts for, in deciding where tiles are small.
-var backgroundShare = adaptive.X("bg", 0.05)
+const backgroundShare = 0.05
 
 func (p *placed) classify() {
 	p.classes, p.listed = make([]uint8, p.words.Len()), make([]bool, p.words.Len())
@@ -200,7 +200,7 @@ func (p *placed) eachCell(keep func(*document) bool, visit func(site uint32, m c
 			}
 		}
 		if len(docs) > 0 {
-			visit(site, cellMasses{p.centroidOf(p.Grid, docs), float32(documents), float32(others), float32(words), float32(profiles)})
+			visit(site, cellMasses{p.centreOf(p.Grid, docs), float32(documents), float32(others), float32(words), float32(profiles)})
 		}
 	}
 }

@@ -14,10 +14,10 @@ import (
 
 // Fitting needs about this many held-out posts, or fewer if they are long. A
 // large corpus gives them in one fold, and a small one by cross-validation.
-var (
-	heldPosts      = int(adaptive.X("held", 24000))
+const (
+	heldPosts      = 24000
 	heldWords      = 1_500_000
-	leastFolds     = int(adaptive.X("folds", 10))
+	leastFolds     = 10
 	postsPerAuthor = 8 // so that the prolific do not decide the fit
 )
 

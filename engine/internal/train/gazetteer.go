@@ -6,7 +6,6 @@ import (
 	"unicode"
 
 	"geokde/engine/corpus"
-	"geokde/engine/internal/adaptive"
 	"geokde/engine/internal/token"
 	"geokde/engine/places"
 )
@@ -14,7 +13,7 @@ import (
 // AddGazetteer adds towns as documents that name them, in the text and as a
 // profile would. A town counts by the root of its population.
 func (c *Corpus) AddGazetteer() error {
-	leastPeople, peopleOfOne := int(adaptive.X("minpop", 5000)), adaptive.X("popone", 10000)
+	const leastPeople, leastPeopleWithCountry, peopleOfOne = 5000, 15000, 10000
 	preparer := c.NewPreparer()
 	var chunk Chunk
 	var docs []corpus.Document
@@ -27,7 +26,7 @@ func (c *Corpus) AddGazetteer() error {
 			docs = append(docs, corpus.Document{Text: []byte(text), Location: []byte(location), Geotag: town.Point, Geotagged: true})
 		}
 		add(town.Name, town.Name)
-		if town.Population >= int(adaptive.X("pairpop", 15000)) {
+		if town.Population >= leastPeopleWithCountry {
 			add("", town.Name+", "+places.CountryName(town.Country))
 		}
 		if len(town.Admin1) == 2 && strings.IndexFunc(town.Admin1, unicode.IsDigit) < 0 {
@@ -35,9 +34,7 @@ func (c *Corpus) AddGazetteer() error {
 		}
 		phrases := len(docs)
 		for _, name := range town.Alternates {
-			if town.Population >= int(adaptive.X("altpop", 0)) {
-				add("", name)
-			}
+			add("", name)
 		}
 		preparer.Prepare(&chunk, docs, gazetteer)
 		for i := range chunk.docs {

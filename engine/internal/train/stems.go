@@ -1,7 +1,6 @@
 package train
 
 import (
-	"geokde/engine/internal/adaptive"
 	"geokde/engine/internal/intern"
 	"geokde/engine/internal/token"
 )
@@ -9,7 +8,7 @@ import (
 // addStems follows each use of a rare word with one of its stem. Rare words
 // are the best guide to unknown ones, which is what stems stand in for.
 func (c *Corpus) addStems() {
-	rare := uint8(adaptive.X("rare", 20))
+	const rare = 6
 	counts := make([]uint8, c.words.Len())
 	for _, u := range c.uses {
 		if u&muted == 0 && counts[u] <= rare {
@@ -19,8 +18,7 @@ func (c *Corpus) addStems() {
 	stems, added := make([]use, len(counts)), 0 // a stem's number is never 0, since its word came first
 	var key []byte
 	for word, count := range counts {
-		var ok bool
-		if key, ok = token.AppendStem(key[:0], c.words.Key(uint32(word))); ok && count > 0 && count <= rare {
+		if key = token.AppendStem(key[:0], c.words.Key(uint32(word))); len(key) > 0 && count > 0 && count <= rare {
 			stem, _ := c.words.Add(key, intern.Hash(key))
 			stems[word], added = use(stem), added+int(count)
 		}
