@@ -58,7 +58,7 @@ func AllCounts(ctx context.Context, m *format.Model, sites int) ([]float64, erro
 	}
 	return counts, eachRow(ctx, m, func(row int, o *format.Observations) {
 		for i, site := range o.Sites {
-			counts[site] += float64(sharers[row]) * float64(o.Counts[i])
+			counts[site] += float64(float64(sharers[row]) * float64(o.Counts[i]))
 		}
 	})
 }

@@ -156,7 +156,7 @@ func meanEvidence(s query.Scorer, q *query.Query) ([]float64, error) {
 	mean, below, drawn := make([]float64, len(q.Terms)), 0.0, 0
 	for slot, p := range prior {
 		below += p
-		n := int(below*draws+0.5) - drawn
+		n := int(float64(below*draws)+0.5) - drawn
 		if n == 0 {
 			continue
 		}
@@ -165,7 +165,7 @@ func meanEvidence(s query.Scorer, q *query.Query) ([]float64, error) {
 			return nil, err
 		}
 		for i := range mean {
-			mean[i] += evidence[i] * float64(n) / draws
+			mean[i] += float64(evidence[i] * float64(n) / draws)
 		}
 		drawn += n
 	}

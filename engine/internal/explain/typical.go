@@ -134,7 +134,7 @@ func keyness(count, total tally) float64 {
 	share, sum := float64(count[here]+count[elsewhere])/float64(total[here]+total[elsewhere]), 0.0
 	add := func(observed uint64, expected float64) {
 		if observed > 0 {
-			sum += float64(observed) * math.Log(float64(observed)/expected)
+			sum += float64(float64(observed) * math.Log(float64(observed)/expected))
 		}
 	}
 	for side := range count {
