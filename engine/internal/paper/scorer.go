@@ -91,9 +91,6 @@ type weightedRow struct {
 	count int32
 }
 
-// Opened is experimental.
-var Opened int
-
 // NewScorer returns a scorer that reads rows from source.
 func (c *Classifier) NewScorer(source *rows.Source) *Scorer {
 	s := &Scorer{Classifier: c, reader: source.NewReader(), scores: make([]int32, c.shape.TileCells)}
@@ -173,7 +170,6 @@ func (s *Scorer) gather(f *flight, tile int) {
 func (s *Scorer) search(f *flight) int {
 	best, bestScore := s.fallback, int32(math.MinInt32)
 	for {
-		Opened++
 		first := f.tile * s.shape.TileCells
 		prior, z := s.prior[first:][:len(s.scores)], s.z[first:][:len(s.scores)]
 		for i := range s.scores {
