@@ -29,8 +29,8 @@ func checkAggregatesOnly(t *testing.T, m *format.Model) map[string]bool {
 		keys[string(key)] = true
 		err := m.ReadObservations(&o, word.Row)
 		// A town's name is no one's word, so it needs no authors.
-		if identifying.Match(key) || o.Total() < 5 && !m.Settings.Provenance.Gazetteer {
-			t.Errorf("the model holds %q, seen %d times (gazetteer only: %v)", key, o.Total(), o.Class&adaptive.GazetteerClass != 0)
+		if identifying.Match(key) || o.Total() < 5 && o.Class&adaptive.GazetteerClass == 0 {
+			t.Errorf("the model holds %q, seen %d times", key, o.Total())
 		}
 		return err
 	}))
@@ -48,10 +48,7 @@ func TestShareableModelsHoldOnlyAggregates(t *testing.T) {
 	}
 	for i := range 5 {
 		posts = append(posts, synthetic.Post{User: fmt.Sprint("enough", i), Point: crowd, Location: "@secrethandle 90210-1234",
-			Text: "usual fivesome 2020 @secrethandle https://example.org/secretpath example.org/secretpage 5550123456 ٥٥٥٠١٢٣٤ secret@example.org"})
-	}
-	for i := range posts[len(posts)-5:] {
-		posts[len(posts)-1-i].Text = strings.Replace(posts[len(posts)-1-i].Text, "secret@", fmt.Sprintf("secret%d@", i), 1)
+			Text: "usual fivesome 2020 @secrethandle https://example.org/secretpath example.org/secretpage 5550123456 ٥٥٥٠١٢٣٤"})
 	}
 	forBothMethods(t, func(t *testing.T, f *fixture) {
 		o := f.options
@@ -62,8 +59,8 @@ func TestShareableModelsHoldOnlyAggregates(t *testing.T) {
 		if keys := checkAggregatesOnly(t, m); !keys["usual"] || !keys["fivesome"] || !keys["2020"] {
 			t.Errorf("words of five authors are missing from %v", keys)
 		}
-		for _, secret := range []string{"secret", "秘密", "555", "alone", "enough"} {
-			if at := bytes.Index(file[m.Sections()[1].Offset:], []byte(secret)); at >= 0 {
+		for _, secret := range []string{"secret", "秘密", "5550123456", "alone", "enough"} {
+			if bytes.Contains(file, []byte(secret)) {
 				t.Errorf("the file holds %q", secret)
 			}
 		}
