@@ -23,6 +23,7 @@ linters:
         - (*os.File).Close
         - (io.Closer).Close
         - (io.ReadCloser).Close
+        - (*geokde/engine.Model).Close
         - os.RemoveAll
 
 issues:

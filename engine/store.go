@@ -40,6 +40,9 @@ type Info struct {
 // AdaptiveChoices is the gist of what adaptive training chose.
 type AdaptiveChoices = adaptive.Choices
 
+// Bandwidth is one kernel of an adaptive model, with its share of the mixture.
+type Bandwidth = adaptive.Bandwidth
+
 // Info describes the model.
 func (m *Model) Info() (Info, error) { return infoOf(m.file) }
 

@@ -39,6 +39,11 @@ type TrainOptions struct {
 	NearKm     float64  // the distance that confidence speaks of; 161 by default
 	Gazetteer  bool     // add the names of towns from GeoNames
 	Background []string // further inputs that teach where words are used, but give neither the prior nor the held-out authors
+	// BackgroundShare lets the background give this share of the prior and of the authors that weights are fitted on, after all.
+	BackgroundShare float64
+	// LossPower is the power of distance whose expectation the answer makes least: 0.5 by default.
+	// Towards 0 the answer is the likeliest spot, and at 1 it has the least mean error.
+	LossPower float64
 }
 
 // Trained tells what training made.
@@ -73,7 +78,10 @@ func Train(ctx context.Context, in Input, path string, o TrainOptions) (t Traine
 	if o.Paper != nil {
 		model, err = c.Paper(grid, *o.Paper)
 	} else {
-		options := train.AdaptiveOptions{Grid: grid, Threshold: o.Threshold, NearKm: cmp.Or(o.NearKm, metrics.HitKm), Workers: workersOr(in.Workers)}
+		options := train.AdaptiveOptions{
+			Grid: grid, Threshold: o.Threshold, NearKm: cmp.Or(o.NearKm, metrics.HitKm), LossPower: cmp.Or(o.LossPower, 0.5),
+			BackgroundShare: o.BackgroundShare, Workers: workersOr(in.Workers),
+		}
 		model, t.HeldOut, err = c.Adaptive(ctx, options)
 	}
 	if err == nil {
@@ -84,10 +92,14 @@ func Train(ctx context.Context, in Input, path string, o TrainOptions) (t Traine
 
 func (o *TrainOptions) check(in *Input) (grid geo.Grid, err error) {
 	switch {
-	case o.Paper != nil && (o.NearKm != 0 || o.Gazetteer || o.Threshold != 0 || len(o.Background)+len(in.Features) > 0):
-		return grid, wrongOption("--near-km, --gazetteer, --background and --feature are for --method adaptive: leave them out")
+	case o.Paper != nil && (o.NearKm != 0 || o.LossPower != 0 || o.Gazetteer || o.Threshold != 0 || len(o.Background)+len(in.Features) > 0):
+		return grid, wrongOption("--near-km, --loss-power, --gazetteer, --background and --feature are for --method adaptive: leave them out")
 	case o.NearKm != 0 && !(o.NearKm >= 0.5 && o.NearKm <= 10000):
 		return grid, wrongOption("--near-km %g is out of range: give 0.5 to 10000", o.NearKm)
+	case o.LossPower != 0 && !(o.LossPower >= 0.05 && o.LossPower <= 1):
+		return grid, wrongOption("--loss-power %g is out of range: give 0.05 to 1", o.LossPower)
+	case o.BackgroundShare != 0 && (len(o.Background) == 0 || !(o.BackgroundShare > 0 && o.BackgroundShare <= 0.99)):
+		return grid, wrongOption("--background-share needs --background, and a share from 0 to 0.99")
 	case o.Threshold < 0:
 		return grid, wrongOption("--threshold %d is out of range: give 1 or more", o.Threshold)
 	case len(in.Features) > token.MaxExtras:

@@ -18,6 +18,9 @@ type Cells struct {
 	Documents  []float32       // the mass of documents, for the prior
 	Words      []float32       // the mass of all words
 	Profiles   []float32       // the mass of documents that have a profile
+
+	// Affinity is nil, or has for each tile the chance that a rare word seen there is next seen in each tile.
+	Affinity []float32
 }
 
 // NewCells returns columns in which every slot is padding.
@@ -39,6 +42,8 @@ type column struct {
 	values   *[]float32
 	min, max float32
 }
+
+func (c *Cells) affinityColumn() []column { return []column{{"tiles.affinity", &c.Affinity, 0, 1}} }
 
 func (c *Cells) columns() []column {
 	const most = 1e30

@@ -93,6 +93,11 @@ func (m *Model) parseCells() error {
 	if _, ok := viewSet(m.Cells.Candidates, candidates); !ok || m.Cells.Candidates.Contains(NoCell) {
 		return damaged("section %s", candidatesSection)
 	}
+	if affinity, tiles := m.Cells.affinityColumn(), m.Settings.Shape.Tiles; m.section(affinity[0].name).Bytes > 0 {
+		if err := m.readColumns(affinity, tiles*tiles); err != nil {
+			return err
+		}
+	}
 	return m.readColumns(m.Cells.columns(), slots)
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
+	"slices"
 )
 
 // Draft is a model in the making, without rows.
@@ -32,7 +33,7 @@ func (d *Draft) Model() (*Model, error) {
 		{candidatesSection, appendSet(nil, d.Cells.Candidates)},
 		{numbersSection, bytesOf(d.Cells.Number)},
 	}
-	for _, c := range append(d.Cells.columns(), d.Sites.columns()...) {
+	for _, c := range slices.Concat(d.Cells.columns(), d.Cells.affinityColumn(), d.Sites.columns()) {
 		parts = append(parts, part{c.name, bytesOf(*c.values)})
 	}
 	parts = append(parts,

@@ -63,10 +63,10 @@ func settingsOf(info *engine.Info) *table {
 	if c := info.Adaptive; c != nil {
 		var coarse, fine []string
 		for _, b := range c.Tile {
-			coarse = append(coarse, bandwidth(b.Km, b.Share))
+			coarse = append(coarse, bandwidth(b))
 		}
 		for _, b := range c.Cell {
-			fine = append(fine, bandwidth(b.Km, b.Share))
+			fine = append(fine, bandwidth(b))
 		}
 		t.row("Tile bandwidths\t%s", strings.Join(coarse, ", "))
 		t.row("Cell bandwidths\t%s", strings.Join(fine, ", "))
@@ -96,4 +96,9 @@ func settingsOf(info *engine.Info) *table {
 	return &t
 }
 
-func bandwidth(km, share float64) string { return fmt.Sprintf("%.0f km (%.0f%%)", km, 100*share) }
+func bandwidth(b engine.Bandwidth) string {
+	if b.ByAffinity {
+		return fmt.Sprintf("shared vocabulary (%.0f%%)", 100*b.Share)
+	}
+	return fmt.Sprintf("%.4g km (%.0f%%)", b.Km, 100*b.Share)
+}

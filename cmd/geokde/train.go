@@ -55,6 +55,8 @@ on held-out authors. An earlier model is replaced only once the new one is whole
 	flags.BoolVar(&o.Gazetteer, "gazetteer", false, "adaptive: add the names of towns from GeoNames")
 	flags.StringArrayVar(&o.Background, "background", nil, "adaptive: a further `INPUT` that teaches words but not the prior; may be repeated")
 	flags.StringSliceVar(&f.in.Features, "feature", nil, "adaptive: further `FIELDS` to learn from, such as user.time_zone")
+	flags.Float64Var(&o.BackgroundShare, "background-share", 0, "adaptive: the `SHARE` of the prior that --background gives after all")
+	flags.Var(positive(&o.LossPower), "loss-power", "adaptive: answer with the least expected distance to this `POWER`; lower favours the likeliest spot (default 0.5)")
 	flags.Var(positive(&o.NearKm), "near-km", "adaptive: the distance in `KM` that confidence speaks of (default 161)")
 	flags.Float64Var(&f.paper.Sigma, "sigma", f.paper.Sigma, "paper: the kernel's width σ in `DEG`; 0 means plain counts")
 	flags.Float64Var(&f.paper.Alpha, "alpha", f.paper.Alpha, "paper: the prior count α of a cell, a number `X`")

@@ -68,6 +68,7 @@ type Outcome struct {
 func Calibrate(ctx context.Context, p *Parameters, folds []Fold) ([]Outcome, error) {
 	var outcomes []Outcome
 	for _, fold := range folds {
+		fold.Cases = slices.DeleteFunc(slices.Clone(fold.Cases), func(c Case) bool { return c.FitOnly })
 		scored, err := scoreFold(p, fold)
 		if err != nil || ctx.Err() != nil {
 			return nil, cmp.Or(err, ctx.Err())

@@ -14,8 +14,9 @@ type Choices struct {
 
 // Bandwidth is a kernel's width, with its share of the mixture for a typical word of the text. 0 km means no smoothing.
 type Bandwidth struct {
-	Km    float64 `json:"km"`
-	Share float64 `json:"share"`
+	ByAffinity bool    `json:"by_affinity,omitempty"` // the kernel follows shared vocabulary, and has no width
+	Km         float64 `json:"km"`
+	Share      float64 `json:"share"`
 }
 
 // Choices sums up the parameters.
@@ -27,7 +28,7 @@ func (w *Weights) bandwidths() (all []Bandwidth) {
 	total := 0.0
 	for s, km := range w.BandwidthsKm {
 		share := kernels.Exp(w.Word[s][always] + w.Word[s][firstClass+token.Word])
-		all, total = append(all, Bandwidth{km, share}), total+share
+		all, total = append(all, Bandwidth{km == byAffinity, max(km, 0), share}), total+share
 	}
 	for s := range all {
 		all[s].Share /= total

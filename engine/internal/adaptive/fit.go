@@ -27,6 +27,7 @@ type Case struct {
 	Truth   geo.Point
 	Slot    int
 	Natural bool // a single post as it was read, and no variant of one
+	FitOnly bool // unlike what will be located, so not for calibration
 }
 
 // example is a held-out query on one level.

@@ -73,7 +73,7 @@ func (g *gradient) addRegion(e *example) {
 	const weight = 2
 	l, posterior, around := e.level, g.scores, 1e-30
 	g.region = slices.Grow(g.region[:0], len(l.live))[:len(l.live)]
-	l.closeness(g.region, int32(e.truth), l.BandwidthsKm[len(l.BandwidthsKm)-2])
+	l.closeness(g.region, int32(e.truth), l.BandwidthsKm[regionalStep])
 	for i, u := range l.live {
 		around += float64(g.region[i] * float64(posterior[u]))
 	}

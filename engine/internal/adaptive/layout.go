@@ -20,7 +20,7 @@ const (
 
 // Layout gives each cell a slot, and returns the parameters that fitting starts from.
 // A cell's weight is its number of documents.
-func Layout(grid geo.Grid, cells []tiling.Cell, nearKm float64) (format.Shape, map[uint32]uint32, *Parameters) {
+func Layout(grid geo.Grid, cells []tiling.Cell) (format.Shape, map[uint32]uint32, *Parameters) {
 	for i := range cells { // damped, so that thinly covered regions get tiles too
 		cells[i].Weight = kernels.Exp(0.7 * kernels.Log(cells[i].Weight))
 	}
@@ -44,8 +44,7 @@ func Layout(grid geo.Grid, cells []tiling.Cell, nearKm float64) (format.Shape, m
 	tileKm := max(cellKm, typicalDistance(centres, 1))
 	extentKm := max(2*tileKm, typicalDistance(centres, len(centres)/4))
 	return shape, slots, &Parameters{
-		NearKm: nearKm, Exponent: 0.5,
-		Tile: initialWeights(ladder(0.7*tileKm, extentKm, 4)),
+		Tile: initialWeights(append(ladder(0.7*tileKm, extentKm, 4), byAffinity)),
 		Cell: initialWeights(ladder(0.5*cellKm, max(cellKm, 0.5*tileKm), 2)),
 	}
 }
@@ -65,6 +64,9 @@ func typicalDistance(centres []tiling.Cell, k int) float64 {
 	slices.Sort(kth)
 	return math.Sqrt(kth[len(kth)/2])
 }
+
+// regionalStep is the bandwidth of the tiles that is about a region wide.
+const regionalStep = 3
 
 // ladder is 0, and then bandwidths in equal ratios.
 func ladder(narrowest, widest float64, steps int) []float64 {

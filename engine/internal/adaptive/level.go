@@ -52,11 +52,12 @@ func merge(members []unit) (whole unit) {
 // level is a set of units that compete: the tiles, or one tile's cells.
 type level struct {
 	*Weights
-	units  []unit
-	live   []int32 // the units that can be an answer; never empty, so that there is always a first
-	total  unit
-	floor  [densities]float64 // added to every density, so that a nearly empty unit has no huge lift
-	traits [][unitTraits]float64
+	units    []unit
+	affinity []float32 // for the tiles
+	live     []int32   // the units that can be an answer; never empty, so that there is always a first
+	total    unit
+	floor    [densities]float64 // added to every density, so that a nearly empty unit has no huge lift
+	traits   [][unitTraits]float64
 	// Per density, a row for each unit: what one sighting there adds to the lift of every unit, at each bandwidth.
 	smoothers [densities]func() []float32
 }
@@ -88,10 +89,19 @@ func gauss(chord2, km float64) float64 {
 	return float64(k * k)
 }
 
-// closeness fills column with the kernel from every live unit to one. A bandwidth of 0 keeps a sighting in its own unit.
-func (l *level) closeness(column []float64, to int32, km float64) {
-	for i, from := range l.live {
-		if column[i] = 1; from != to {
+// byAffinity stands among the bandwidths of the tiles for a kernel that follows
+// shared vocabulary in place of distance: it stops at a language border, and crosses an ocean.
+const byAffinity = -1
+
+// closeness fills column with the kernel from one unit to every live one. A bandwidth of 0 keeps a sighting in its own unit.
+func (l *level) closeness(column []float64, from int32, km float64) {
+	for i, to := range l.live {
+		switch {
+		case km == byAffinity && l.affinity != nil:
+			column[i] = float64(l.affinity[int(from)*len(l.units)+int(to)])
+		case from == to:
+			column[i] = 1
+		default:
 			column[i] = gauss(l.units[from].position.Chord2(&l.units[to].position), km)
 		}
 	}
@@ -102,22 +112,21 @@ func (l *level) width() int { return len(l.BandwidthsKm) * len(l.units) }
 func (l *level) newSmoother(density int) []float32 {
 	n := len(l.units)
 	smoother, column := make([]float32, n*l.width()), make([]float64, len(l.live))
-	masses, scales := make([]float64, len(l.live)), make([]float32, l.width())
-	for i, u := range l.live {
-		masses[i] = l.units[u].density[density]
-	}
+	smoothed, scales := make([]float64, l.width()), make([]float32, l.width())
 	for _, from := range l.live {
 		for s, km := range l.BandwidthsKm {
-			// The kernel is symmetric, so one column gives both a row and that unit's smoothed density.
 			l.closeness(column, from, km)
-			scales[s*n+int(from)] = float32((l.total.density[density] + l.floor[density]) / (kernels.Dot(column, masses) + l.floor[density]))
 			row := smoother[int(from)*l.width()+s*n:]
 			for i, to := range l.live {
 				if column[i] > 1e-6 { // subnormal products are slow
 					row[to] = float32(column[i])
+					smoothed[s*n+int(to)] += float64(column[i] * l.units[from].density[density])
 				}
 			}
 		}
+	}
+	for i := range scales {
+		scales[i] = float32((l.total.density[density] + l.floor[density]) / (smoothed[i] + l.floor[density]))
 	}
 	for row := range slices.Chunk(smoother, len(scales)) {
 		for i, scale := range scales {

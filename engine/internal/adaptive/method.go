@@ -91,5 +91,6 @@ func New(model *format.Model, p *Parameters) *Method {
 	}
 	whole = merge(tiles)
 	m.tiles = newLevel(tiles, &p.Tile, &whole)
+	m.tiles.affinity = cells.Affinity
 	return m
 }

@@ -20,14 +20,13 @@ func (s *Scorer) listPlaces(f *flight, o *outlook, a *query.Answer) {
 		rest += mass
 	}
 	scale := (1 - a.Confidence) / max(float64(rest), (1-o.near)*float64(f.tiles.total))
-	untried := s.gains[:s.shape.Tiles]
-	copy(untried, s.left)
+	s.untried = append(s.untried[:0], s.left...)
 	for tries := 0; tries < 4*s.top && len(a.Top) < s.top; tries++ {
-		tile, mass := kernels.ArgMax(untried)
+		tile, mass := kernels.ArgMax(s.untried)
 		if mass == 0 {
 			break
 		}
-		untried[tile] = 0
+		s.untried[tile] = 0
 		s.open(&s.spare, f, tile)
 		s.soften(&s.spare.cells, s.spare.prior)
 		cell := s.leastLoss(&s.spare.cells, &s.spare.base)

@@ -27,8 +27,8 @@ type Scorer struct {
 	mask    []uint32
 	recent  [256]weighing // by makeup, which few documents are the first to have
 
-	spare opening // for the places beyond the first
-	left  []int32
+	spare         opening // for the places beyond the first
+	left, untried []int32
 }
 
 // inFlight is how many documents are under way, each at another stage, so that

@@ -17,10 +17,12 @@ import (
 
 // AdaptiveOptions are the few things that the adaptive method lets users decide.
 type AdaptiveOptions struct {
-	Grid      geo.Grid // the zero value picks one
-	Threshold int
-	NearKm    float64
-	Workers   int
+	Grid            geo.Grid // the zero value picks one
+	Threshold       int
+	NearKm          float64
+	LossPower       float64
+	BackgroundShare float64
+	Workers         int
 }
 
 // placed is a corpus whose documents have slots for sites.
@@ -42,6 +44,7 @@ func (c *Corpus) Adaptive(ctx context.Context, o AdaptiveOptions) (*format.Model
 		c.muteIdentifying()
 	}
 	authors := c.settleAuthors()
+	c.borrow(o.BackgroundShare)
 	if o.Grid.Rows == 0 {
 		o.Grid = c.chooseGrid(authors)
 	}
@@ -62,7 +65,7 @@ func (c *Corpus) Adaptive(ctx context.Context, o AdaptiveOptions) (*format.Model
 		return nil, nil, err
 	}
 
-	draft, x := p.draft(func(*document) bool { return true }, nil)
+	draft, x := p.draft(func(*document) bool { return true })
 	words := x.commonest(p.seenEnough)
 	if len(words) == 0 {
 		return nil, nil, c.errNoWords()
@@ -139,7 +142,8 @@ func (p *placed) place() (*adaptive.Parameters, error) {
 		return nil, fmt.Errorf("cells of %g degrees are too small: the documents fall in %d of them, and the limit is %d; raise --grid or leave it out",
 			p.Grid.Degrees(), len(cells), adaptive.MostCells)
 	}
-	shape, slots, parameters := adaptive.Layout(p.Grid, cells, p.NearKm)
+	shape, slots, parameters := adaptive.Layout(p.Grid, cells)
+	parameters.NearKm, parameters.Exponent = p.NearKm, p.LossPower
 	p.numbers = make([]uint32, shape.Slots())
 	for cell, slot := range slots {
 		p.numbers[slot] = cell
@@ -190,7 +194,7 @@ func (p *placed) eachCell(keep func(*document) bool, visit func(site uint32, m c
 				continue
 			}
 			docs, words = append(docs, v.doc), words+uint64(v.words)*uint64(doc.weight)
-			if doc.role == Target {
+			if doc.role.shapesPrior() {
 				documents++
 			} else {
 				others += uint64(doc.weight)
@@ -205,8 +209,8 @@ func (p *placed) eachCell(keep func(*document) bool, visit func(site uint32, m c
 	}
 }
 
-// draft lays out a model of the documents that are kept, and indexes their wanted words.
-func (p *placed) draft(keep func(*document) bool, wanted []bool) (*format.Draft, index) {
+// draft lays out a model of the documents that are kept, and indexes their words.
+func (p *placed) draft(keep func(*document) bool) (*format.Draft, index) {
 	draft := &format.Draft{Settings: p.settings(adaptive.Name, p.Grid, p.shape), Cells: format.NewCells(p.shape)}
 	cells := &draft.Cells
 	p.eachCell(keep, func(slot uint32, m cellMasses) {
@@ -217,5 +221,7 @@ func (p *placed) draft(keep func(*document) bool, wanted []bool) (*format.Draft,
 	cells.Candidates.RunOptimize()
 	draft.Settings.FullestCell = cells.Number[slices.Index(cells.Documents, slices.Max(cells.Documents))]
 	docs := slices.DeleteFunc(slices.Clone(p.order), func(i uint32) bool { return !keep(&p.docs[i]) })
-	return draft, p.invert(docs, wanted)
+	x := p.invert(docs)
+	cells.Affinity = p.affinity(&x)
+	return draft, x
 }

@@ -33,6 +33,21 @@ func (c *Corpus) settleAuthors() int {
 	return c.posts
 }
 
+// borrow picks background authors, by hash, until they have about the given share of the posts that shape the prior.
+func (c *Corpus) borrow(share float64) {
+	var posts [gazetteer + 1]float64
+	for i := range c.docs {
+		posts[c.docs[i].role]++
+	}
+	const scale = 1 << 20
+	chance := share / (1 - share) * posts[Target] / max(1, posts[Background])
+	for i := range c.docs {
+		if doc := &c.docs[i]; doc.role == Background && float64(mix(doc.author, 3)%scale) < chance*scale {
+			doc.role = borrowed
+		}
+	}
+}
+
 // mix hashes two numbers into one.
 func mix(a, b uint64) uint64 {
 	x := (a ^ (b+1)*0x9e3779b97f4a7c15) * 0xbf58476d1ce4e5b9

@@ -43,8 +43,11 @@ type Role uint8
 const (
 	Target     Role = iota // resembles what will be located: gives the prior and the held-out authors too
 	Background             // only tells where words are used
+	borrowed               // background that also gives the prior and is held out for fitting, though not for calibration
 	gazetteer
 )
+
+func (r Role) shapesPrior() bool { return r == Target || r == borrowed }
 
 type document struct {
 	start     uint64 // in uses

@@ -25,7 +25,7 @@ func (p *placed) folds(ctx context.Context) (folds []adaptive.Fold, err error) {
 	var authors [][]uint32
 	posts, words := 0, 0
 	for docs := range p.runs(p.sortedBy(identity), identity) {
-		if docs = slices.DeleteFunc(docs, func(i uint32) bool { return p.docs[i].role != Target }); len(docs) > 0 {
+		if docs = slices.DeleteFunc(docs, func(i uint32) bool { return !p.docs[i].role.shapesPrior() }); len(docs) > 0 {
 			authors = append(authors, docs)
 			for _, i := range sample(&p.docs[docs[0]], docs) {
 				posts, words = posts+1, words+int(p.docs[i].length)
@@ -79,8 +79,8 @@ func (p *placed) fold(held [][]uint32, kept func(*document) bool) (adaptive.Fold
 			}
 		}
 	}
-	draft, x := p.draft(kept, wanted)
-	words, rows := x.commonest(p.seenEnough), map[uint32]uint32{}
+	draft, x := p.draft(kept)
+	words, rows := x.commonest(func(word uint32, sightings int) bool { return wanted[word] && p.seenEnough(word, sightings) }), map[uint32]uint32{}
 	for i, row := range x.encode(draft, words, p.classOf) {
 		rows[words[i]] = row
 	}
@@ -94,7 +94,7 @@ func (p *placed) fold(held [][]uint32, kept func(*document) bool) (adaptive.Fold
 		}
 		home := &p.docs[docs[geo.Medoid(points)]]
 		for k, q := range p.variants(p.query(docs, rows), n) {
-			f.Cases = append(f.Cases, adaptive.Case{Query: q, Truth: home.point(), Slot: int(home.site), Natural: k == 0 && len(docs) == 1})
+			f.Cases = append(f.Cases, adaptive.Case{Query: q, Truth: home.point(), Slot: int(home.site), Natural: k == 0 && len(docs) == 1, FitOnly: home.role == borrowed})
 		}
 	}
 	return f, err

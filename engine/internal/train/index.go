@@ -16,13 +16,13 @@ type index struct {
 	sites  []uint32 // ascending within a word, and repeated for each sighting
 }
 
-// invert indexes the wanted words of the documents, which come in order of site. A nil wanted takes all.
-func (c *Corpus) invert(docs []uint32, wanted []bool) index {
+// invert indexes the words of the documents, which come in order of site.
+func (c *Corpus) invert(docs []uint32) index {
 	x := index{starts: make([]uint64, c.words.Len()+2)}
 	for _, i := range docs {
 		doc := &c.docs[i]
 		for _, u := range c.usesOf(doc) {
-			if u&muted == 0 && (wanted == nil || wanted[u]) {
+			if u&muted == 0 {
 				x.starts[u+2] += uint64(doc.weight)
 			}
 		}
@@ -35,7 +35,7 @@ func (c *Corpus) invert(docs []uint32, wanted []bool) index {
 	for _, i := range docs {
 		doc := &c.docs[i]
 		for _, u := range c.usesOf(doc) {
-			if u&muted == 0 && (wanted == nil || wanted[u]) {
+			if u&muted == 0 {
 				for range doc.weight {
 					x.sites[x.starts[u+1]] = doc.site
 					x.starts[u+1]++

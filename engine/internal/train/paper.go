@@ -29,7 +29,7 @@ func (c *Corpus) newPaperSites() *paperSites {
 		}
 		s.points, s.documents = append(s.points, c.docs[docs[0]].point()), append(s.documents, float32(len(docs)))
 	}
-	s.index = c.invert(order, nil)
+	s.index = c.invert(order)
 	return s
 }
 
