@@ -38,7 +38,7 @@ func TestPruningFindsWhatAScanFinds(t *testing.T) {
 			if err := errors.Join(err, opening); err != nil {
 				t.Fatal(err)
 			}
-			defer model.Close()
+			defer func() { _ = model.Close() }()
 			for _, o := range []locate.Options{
 				{}, {KL: true}, {Variant: paper.Variant{Unknown: true}, CacheBytes: 64 << 20}, {Within: func(p geo.Point) bool { return int(p.Lon)%3 == 0 }},
 			} {

@@ -27,7 +27,7 @@ func decodeEntities(text []byte) []byte {
 			out, text = append(out, ' '), text[len(entity):]
 		default:
 			decoded := ""
-			if len(entity) > 0 && bytes.IndexAny(entity[1:], " &") < 0 {
+			if len(entity) > 0 && !bytes.ContainsAny(entity[1:], " &") {
 				decoded = html.UnescapeString(string(entity))
 			}
 			if decoded == "" || len(decoded) >= len(entity) {
