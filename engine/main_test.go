@@ -70,7 +70,7 @@ func forBothMethods(t *testing.T, test func(t *testing.T, f *fixture)) {
 func skipIfShort(t *testing.T) {
 	t.Helper()
 	if testing.Short() {
-		t.Skip("trains a model that takes seconds")
+		t.Skip("takes seconds")
 	}
 }
 
