@@ -55,7 +55,7 @@ func bothModelFiles(t testing.TB) [2][]byte {
 // FuzzModelSections replaces a stretch of one section, and repairs the checksums.
 func FuzzModelSections(f *testing.F) {
 	files, dir := bothModelFiles(f), f.TempDir()
-	for section := range uint8(16) {
+	for section := range uint8(17) {
 		f.Add(section%2, section, uint16(0), uint16(4), []byte{0xff, 0xff, 0xff, 0x7f})
 		if !testing.Short() {
 			f.Add(1-section%2, section, uint16(9), uint16(1), []byte{3})

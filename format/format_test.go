@@ -32,7 +32,10 @@ func unhex(t testing.TB, digits string) []byte {
 
 var tinyShape = Shape{Tiles: 32, TileCells: 32, ValueBytes: 1}
 
-const longKey = "thirteen-byte"
+const (
+	longKey      = "thirteen-byte"
+	tinySections = 17
+)
 
 // tinyDraft has one cell, two sites, and a short and a long key that share a row.
 func tinyDraft(t testing.TB) *Draft {
@@ -42,6 +45,7 @@ func tinyDraft(t testing.TB) *Draft {
 	}
 	d.Cells.Set(0, 5, 45, -45, 2, 4)
 	d.Cells.Profiles[0] = 1
+	d.Cells.Affinity = append([]float32{0.5}, make([]float32, 1023)...)
 	d.Cells.Candidates.Add(5)
 	d.Observations = (&Observations{Class: 7, Sites: []uint32{0, 1}, Counts: []uint32{1, 300}}).AppendTo(nil)
 	d.Offsets = []uint64{0, uint64(len(d.Observations))}
@@ -88,6 +92,7 @@ func TestATinyFileByteByByte(t *testing.T) {
 		{"cells.documents", column("00000040")},
 		{"cells.words", column("00008040")},
 		{"cells.profiles", column("0000803f")},
+		{"tiles.affinity", column("0000003f")},
 		{"sites.lat", "0000803f 00000040"},
 		{"sites.lon", "000000c0 0000003f"},
 		{"vocabulary.slots", strings.Join(slots, "")},
@@ -102,7 +107,7 @@ func TestATinyFileByteByByte(t *testing.T) {
 		contents += hex.EncodeToString([]byte(s[0])) + zeros(24-len(s[0])) + word(uint64(len(want))) + word(uint64(len(data)))
 		want = append(want, data...)
 	}
-	tail := unhex(t, contents+word(uint64(len(want)))+word(16))
+	tail := unhex(t, contents+word(uint64(len(want)))+word(tinySections))
 	want = little.AppendUint64(little.AppendUint64(want, xxhash.Sum64(want[:16384])), xxhash.Sum64(want[16384:]))
 	want = little.AppendUint64(append(want, tail...), xxhash.Sum64(tail))
 
@@ -308,8 +313,8 @@ func (fullDisk) Write([]byte) (int, error) { return 0, errFull }
 // FuzzContents changes the table of contents and the footer, and repairs their checksum.
 func FuzzContents(f *testing.F) {
 	whole := tinyFile(f)
-	start := len(whole) - footerBytes - 16*entryBytes
-	for entry := range uint16(17) {
+	start := len(whole) - footerBytes - tinySections*entryBytes
+	for entry := range uint16(tinySections + 1) {
 		f.Add(entry*entryBytes, []byte{'x'})
 		f.Add(entry*entryBytes+nameBytes, []byte{0x40, 0})
 		f.Add(entry*entryBytes+nameBytes+8, bytes.Repeat([]byte{0xff}, 8))

@@ -197,6 +197,25 @@ func TestFieldsHaveKeysOfTheirOwn(t *testing.T) {
 	}
 }
 
+func TestStems(t *testing.T) {
+	for word, want := range map[string]string{
+		"raining": "raini…", "#raining": "raini…", "привет": "при…", "東京": "東…", "rain": "", "#rain": "", "@raining": "", "2020vision": "", "🇧🇷": "",
+	} {
+		if stem := AppendStem(nil, []byte(word)); Display(stem) != want || want != "" && ClassOf(stem) != Stem {
+			t.Errorf("%q has the stem %q, want %q", word, stem, want)
+		}
+	}
+}
+
+// docs/format.md gives these numbers, and stored models hold them.
+func TestFirstBytesAndClassesStayAsStored(t *testing.T) {
+	for i, class := range []Class{Stem, LocationWord, LocationPair, LocationWhole, LanguageCode, ExtraValue} {
+		if got := ClassOf([]byte{byte(1 + i), 'a'}); got != class || int(class) != 5+i {
+			t.Errorf("first byte %d gives class %d, want %d", 1+i, got, 5+i)
+		}
+	}
+}
+
 func TestLanguageCodes(t *testing.T) {
 	var codes languageCodes
 	for want, given := range map[string][]string{
