@@ -44,6 +44,7 @@ func (c *Corpus) Adaptive(ctx context.Context, o AdaptiveOptions) (*format.Model
 		c.muteIdentifying()
 	}
 	authors := c.settleAuthors()
+	c.nameBots()
 	c.borrow(o.BackgroundShare)
 	if o.Grid.Rows == 0 {
 		o.Grid = c.chooseGrid(authors)
