@@ -1,6 +1,10 @@
 package format
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"geokde/kernels"
+)
 
 // A row is one word's stencil in block CSR form: a summary byte per tile, a
 // directory, and a block of values for each tile where the word is not zero.
@@ -17,21 +21,9 @@ func (s Shape) BlockBytes() int { return s.TileCells * s.ValueBytes }
 
 func alignRow(n int) int { return (n + RowAlign - 1) &^ (RowAlign - 1) }
 
-// TileFinder finds one tile's block in any row.
-type TileFinder struct {
-	entry, head, block int
-	bit                uint32
-}
-
-// Finder returns the finder of a tile.
-func (s Shape) Finder(tile int) TileFinder {
-	return TileFinder{s.Tiles + tile/32*8, s.HeadBytes(), s.BlockBytes(), 1 << (tile % 32)}
-}
-
-// Find returns where in a row the tile's block starts, and whether it has one.
-func (f *TileFinder) Find(row []byte) (start int, ok bool) {
-	entry := little.Uint64(row[f.entry : f.entry+8])
-	return f.head + f.block*(int(entry>>32)+bits.OnesCount32(uint32(entry)&(f.bit-1))), uint32(entry)&f.bit != 0
+// Finder finds a tile's block in any row.
+func (s Shape) Finder(tile int) kernels.BlockFinder {
+	return kernels.BlockFinder{Entry: s.Tiles + tile/32*8, Bit: 1 << (tile % 32), First: s.HeadBytes(), Bytes: s.BlockBytes()}
 }
 
 // RowBuilder appends one row to a buffer.

@@ -43,6 +43,13 @@ func sumWide(dst, base []int32, terms []term) {
 	}
 }
 
+func findBlocks(terms []term, rows []Sparse, f BlockFinder) (found int, weights int32) {
+	if active == plainGo {
+		return findBlocksGo(terms, rows, f)
+	}
+	return findBlocksPOPCNT(terms, rows, f.Entry, f.Bit, f.First, f.Bytes) // every CPU with AVX2 has it
+}
+
 func argMax(scores []int32) (at int, top int32) {
 	switch active {
 	case avx512:
@@ -179,6 +186,9 @@ func foldASCIIAVX2(masks []TextMasks, text []byte, sets *[2]ByteSet)
 
 //go:noescape
 func prefetchRows(terms []term, rowBytes int)
+
+//go:noescape
+func findBlocksPOPCNT(terms []term, rows []Sparse, entry int, bit uint32, first, bytes int) (found int, weights int32)
 
 //go:noescape
 func prefetchAt(data []byte, offsets []uint64)

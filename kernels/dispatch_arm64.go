@@ -51,6 +51,10 @@ func addScaled(dst, src []float32, scale float32) {
 	}
 }
 
+func findBlocks(terms []term, rows []Sparse, f BlockFinder) (found int, weights int32) {
+	return findBlocksGo(terms, rows, f)
+}
+
 func addOuter(grid []float32, stride int, across, down []float32, scale float32) {
 	if active == neon {
 		addOuterNEON(grid, stride, across, down, scale)

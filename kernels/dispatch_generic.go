@@ -15,6 +15,10 @@ func foldASCII(m []TextMasks, text []byte, s *[2]ByteSet) { foldASCIIGo(m, text,
 func prefetchRows([]term, int)                            {}
 func prefetchAt([]byte, []uint64)                         {}
 
+func findBlocks(terms []term, rows []Sparse, f BlockFinder) (found int, weights int32) {
+	return findBlocksGo(terms, rows, f)
+}
+
 func addOuter(grid []float32, stride int, across, down []float32, scale float32) {
 	addOuterGo(grid, stride, across, down, scale)
 }

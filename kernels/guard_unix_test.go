@@ -93,7 +93,7 @@ func TestFaultsAreRecoverable(t *testing.T) {
 				t.Errorf("%s did not report a fault", name)
 			}
 		}
-		if faults(func() { bytes.Prefetch(); Prefetch(gone, []uint64{0, 1 << 20, 1 << 63}) }) {
+		if faults(func() { bytes.Prefetch(64); Prefetch(gone, []uint64{0, 1 << 20, 1 << 63}) }) {
 			t.Error("a prefetch faulted")
 		}
 	})

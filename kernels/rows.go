@@ -44,17 +44,6 @@ func (r *Rows) Add(data []byte, weight int32) {
 	r.terms = append(r.terms, term{unsafe.SliceData(data), weight})
 }
 
-// AddIf is Add for the row at an offset into data, if found. It has no branch on that, which would be hard to predict.
-func (r *Rows) AddIf(found bool, data []byte, offset int, weight int32) {
-	keep := 0
-	if found {
-		keep = 1
-	}
-	n := len(r.terms)
-	r.Add(data[offset*keep:], weight)
-	r.terms = r.terms[:n+keep]
-}
-
 // Pick is a row of a matrix, with its weight.
 type Pick struct{ Index, Weight int32 }
 
@@ -72,13 +61,8 @@ func (r *Rows) AddPicks(matrix []byte, picks []Pick) {
 	}
 }
 
-// Prefetch starts loading every row into the cache.
-func (r *Rows) Prefetch() {
-	prefetchRows(r.terms, r.rowBytes)
-}
-
-// PrefetchBytes is Prefetch for the first n bytes at each row, which may run on past its values.
-func (r *Rows) PrefetchBytes(n int) {
+// Prefetch starts loading the first n bytes at each row, which may run on past its values.
+func (r *Rows) Prefetch(n int) {
 	prefetchRows(r.terms, n)
 }
 

@@ -56,7 +56,7 @@ func TestSum(t *testing.T) {
 					base := guarded(t, randomScores(random, n), atEnd)
 					got, want := guarded(t, randomScores(random, n), atEnd), make([]int32, n)
 					twin(want, base, rows.terms)
-					rows.Prefetch()
+					rows.Prefetch(64)
 					rows.Sum(got, base)
 					equal(t, what, got, want)
 					rows.Sum(base, base)
@@ -90,7 +90,7 @@ func BenchmarkSumUncached(b *testing.B) {
 			for range count {
 				next.Add(table[random.IntN(tableBytes/n)*n:], 1)
 			}
-			next.Prefetch()
+			next.Prefetch(64)
 			ready.Sum(sums, sums)
 			ready, next = next, ready
 		})

@@ -5,7 +5,6 @@ import (
 
 	"geokde/engine/internal/query"
 	"geokde/engine/internal/rows"
-	"geokde/engine/internal/token"
 	"geokde/kernels"
 )
 
@@ -38,16 +37,11 @@ const inFlight = 4
 // flight is a document on its way through the stages.
 type flight struct {
 	weighing
-	terms []fieldRow
+	terms []kernels.Sparse // with their weights among cells
 	tiles posterior
 	opening
 	cell    int
 	bearing []byte // the bearings of that cell
-}
-
-type fieldRow struct {
-	data  []byte
-	field token.Field
 }
 
 // posterior is the weights of one level's units.
@@ -106,7 +100,6 @@ func (s *Scorer) each(queries []query.Query, answer func(int, *flight, *outlook)
 			f := &s.flights[(i-1)%inFlight]
 			s.soften(&f.tiles, s.tileBase.prior)
 			s.open(&f.opening, f, s.leastLoss(&f.tiles, &s.tileBase))
-			f.cells.sum.Prefetch()
 		}
 		if i-2 < n {
 			f := &s.flights[(i-2)%inFlight]
@@ -142,10 +135,10 @@ func (s *Scorer) fetch(f *flight, q *query.Query) error {
 				return err
 			}
 		}
-		f.terms = append(f.terms, fieldRow{row, term.Field})
+		f.terms = append(f.terms, kernels.Sparse{Row: row, Weight: int16(f.byCell.field[term.Field])})
 		sum.Add(row, f.byTile.field[term.Field])
 	}
-	sum.PrefetchBytes(s.shape.HeadBytes())
+	sum.Prefetch(s.shape.HeadBytes())
 	s.tileBase.addLength(sum, &f.byTile)
 	return nil
 }
@@ -157,12 +150,7 @@ func (s *Scorer) open(o *opening, f *flight, tile int) {
 	sum := &o.cells.sum
 	sum.Reset(len(o.prior), 1)
 	o.addLength(sum, &f.byCell)
-	finder := s.shape.Finder(tile)
-	for i := range f.terms {
-		term := &f.terms[i]
-		start, found := finder.Find(term.data)
-		sum.AddIf(found, term.data, start, f.byCell.field[term.field])
-	}
+	sum.AddBlocks(s.shape.Finder(tile), f.terms)
 }
 
 // soften turns a level's sum into its posterior.

@@ -21,8 +21,8 @@ type Masses struct {
 	Centroids        map[uint32]geo.Point // a cell without one has its midpoint
 }
 
-// ZWeight is experimental.
-var ZWeight = 3.0
+// zWeight is how many bandwidths a nat of Z counts for, in telling which cells are near.
+const zWeight = 10
 
 // Layout gives every cell with mass a slot in a tile.
 func Layout(grid geo.Grid, p Parameters, vocabulary int, masses Masses) (format.Shape, format.Cells, error) {
@@ -31,7 +31,7 @@ func Layout(grid geo.Grid, p Parameters, vocabulary int, masses Masses) (format.
 		if words := masses.Words[cell]; documents > 0 || words > 0 {
 			// Bounds are tight where Z varies little within a tile, so Z counts as a third direction.
 			z, mid := kernels.Log(1+float64(words)/(p.Beta*float64(vocabulary))), grid.Midpoint(uint32(cell))
-			position := geo.Vector{mid.Lat, mid.Lon, z * ZWeight * max(p.Sigma, grid.Degrees())}
+			position := geo.Vector{mid.Lat, mid.Lon, z * zWeight * max(p.Sigma, grid.Degrees())}
 			placed = append(placed, tiling.Cell{Number: uint32(cell), Position: position, Weight: 1})
 		}
 	}

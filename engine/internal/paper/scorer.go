@@ -2,122 +2,69 @@ package paper
 
 import (
 	"math"
-	"slices"
-
-	"github.com/RoaringBitmap/roaring/v2"
+	"math/bits"
 
 	"geokde/engine/internal/query"
 	"geokde/engine/internal/rows"
+	"geokde/engine/internal/tiling"
 	"geokde/format"
 	"geokde/kernels"
 )
 
-const (
-	// excluded is the prior of a cell that cannot be an answer.
-	excluded = -1 << 30
-	// mostWords is the longest document whose 32-bit sums stay clear of excluded.
-	mostWords = 5000
-)
-
-// Classifier is a choice of Naive Bayes or Kullback-Leibler, and of the cells that may win.
-type Classifier struct {
-	*Method
-	kl         bool    // picks the same cell as Naive Bayes without the prior
-	prior      []int32 // per slot
-	priorBound []int32 // per tile, in summary steps
-	fallback   int     // the slot with the best prior
-}
-
-// NewClassifier returns a classifier that answers with one of the allowed cells, of which there is at least one.
-func (m *Method) NewClassifier(kl bool, allowed *roaring.Bitmap) *Classifier {
-	c := &Classifier{
-		Method: m, kl: kl, fallback: -1,
-		prior:      slices.Repeat([]int32{excluded}, m.shape.Slots()),
-		priorBound: slices.Repeat([]int32{excluded}, m.shape.Tiles),
-	}
-	cells, everywhere := &m.model.Cells, allowed == m.model.Cells.Candidates
-	for slot, documents := range cells.Documents {
-		if !m.candidate[slot] || !everywhere && !allowed.Contains(cells.Number[slot]) {
-			continue
-		}
-		c.prior[slot] = c.priorUnits(documents)
-		tile := slot / m.shape.TileCells
-		c.priorBound[tile] = max(c.priorBound[tile], stepsAbove(c.prior[slot]))
-		if c.fallback < 0 || documents > cells.Documents[c.fallback] ||
-			documents == cells.Documents[c.fallback] && cells.Number[slot] < cells.Number[c.fallback] {
-			c.fallback = slot
-		}
-	}
-	c.fallback = max(c.fallback, 0)
-	return c
-}
-
-func (c *Classifier) priorUnits(documents float32) int32 {
-	if c.kl {
-		return 0
-	}
-	return int32(math.Round(kernels.Log(max(float64(documents)+c.Alpha, 1e-300)) * c.unitsPerNat))
-}
-
-// length is how many times Z counts.
-func (c *Classifier) length(q *query.Query) int {
-	if c.unknown && !c.kl {
-		return q.Words + q.Unknown
-	}
-	return q.Words
-}
-
-// Scorer finds the best cell exactly, reading only the tiles whose bound could win.
+// Scorer finds the best cell exactly. It opens tiles in the order of their bounds, until none is left that could win.
 type Scorer struct {
 	*Classifier
-	reader *rows.Reader
-	flight [3]flight
-	scores []int32
+	reader  *rows.Reader
+	flights [4]flight
+	mask    []uint32
 }
 
-// flight is a document on its way through the stages.
+// flight is a document under way. Each step ends by asking for the memory of
+// the next, which arrives while the other documents take their steps.
 type flight struct {
-	terms  []weightedRow
+	answer *query.Answer // nil when the flight is free
+	terms  []kernels.Sparse
 	length int
-	pruned bool // or else answered already
 	sum    kernels.Rows
-	bounds []int32
-	tile   int   // the one whose blocks are in sum
-	bias   int32 // what their sum lacks
-}
 
-type weightedRow struct {
-	data  []byte
-	count int32
+	bounds []int32 // of every tile at first, and then of the rivals
+	rivals []int32 // the tiles that could beat the first one's best cell
+	opened int
+	tile   int     // the one whose blocks are in sum
+	scores []int32 // of its cells, before the sum
+	best   int32
 }
 
 // NewScorer returns a scorer that reads rows from source.
 func (c *Classifier) NewScorer(source *rows.Source) *Scorer {
-	s := &Scorer{Classifier: c, reader: source.NewReader(), scores: make([]int32, c.shape.TileCells)}
-	for i := range s.flight {
-		s.flight[i].bounds = make([]int32, c.shape.Tiles)
+	s := &Scorer{Classifier: c, reader: source.NewReader(), mask: make([]uint32, c.shape.Tiles/kernels.Lanes)}
+	for i := range s.flights {
+		f := &s.flights[i]
+		f.bounds, f.rivals, f.scores = make([]int32, c.shape.Tiles), make([]int32, c.shape.Tiles), make([]int32, c.shape.TileCells)
 	}
 	return s
 }
 
-// Score works on three documents at a time, so that one's memory arrives while the others are summed.
+// Score answers a batch of queries.
 func (s *Scorer) Score(queries []query.Query, answers []query.Answer) error {
 	s.reader.Begin(queries)
 	defer s.reader.End()
-	for i := range len(queries) + 2 {
-		if i < len(queries) {
-			if err := s.fetch(&s.flight[i%3], &queries[i], &answers[i]); err != nil {
-				return err
+	for i := range s.flights {
+		s.flights[i].answer = nil
+	}
+	for next, busy := 0, true; busy; {
+		busy = false
+		for i := range s.flights {
+			f := &s.flights[i]
+			if f.answer != nil {
+				s.step(f)
 			}
-		}
-		if f := &s.flight[(i+2)%3]; i >= 1 && i <= len(queries) && f.pruned {
-			f.sum.Sum(f.bounds, s.priorBound)
-			best, _ := kernels.ArgMax(f.bounds)
-			s.gather(f, best)
-			f.sum.Prefetch()
-		}
-		if f := &s.flight[(i+1)%3]; i >= 2 && f.pruned {
-			answers[i-2].Slot = s.search(f)
+			for ; f.answer == nil && next < len(queries); next++ {
+				if err := s.fetch(f, &queries[next], &answers[next]); err != nil {
+					return err
+				}
+			}
+			busy = busy || f.answer != nil
 		}
 	}
 	return nil
@@ -125,65 +72,84 @@ func (s *Scorer) Score(queries []query.Query, answers []query.Answer) error {
 
 // fetch lists a document's summaries, or answers it at once where pruning does not apply.
 func (s *Scorer) fetch(f *flight, q *query.Query, answer *query.Answer) (err error) {
-	f.terms, f.length, f.pruned = f.terms[:0], s.length(q), false
+	f.terms, f.length, answer.Slot = f.terms[:0], s.length(q), s.fallback
 	if f.length == 0 {
-		answer.Slot = s.fallback
 		return nil
 	}
 	f.sum.Reset(s.shape.Tiles, 1)
-	for _, term := range q.Terms {
-		if f.length > mostWords || s.reader.Crowded() {
-			break
+	for i := 0; i < len(q.Terms) && f.length <= mostWords && !s.reader.Crowded(); i++ {
+		term := &q.Terms[i]
+		row := s.reader.Ready(term.Row)
+		if row == nil {
+			if row, err = s.reader.Row(term.Row); err != nil {
+				return err
+			}
 		}
-		row, err := s.reader.Row(term.Row)
-		if err != nil {
-			return err
-		}
-		f.terms = append(f.terms, weightedRow{row, term.Count})
+		f.terms = append(f.terms, kernels.Sparse{Row: row, Weight: int16(term.Count)})
 		f.sum.Add(row, term.Count)
 	}
-	if f.pruned = len(f.terms) == len(q.Terms) && f.length <= mostWords; !f.pruned {
+	if len(f.terms) < len(q.Terms) || f.length > mostWords {
 		answer.Slot, err = s.scanForBest(q)
 		return err
 	}
-	f.sum.PrefetchBytes(s.shape.HeadBytes())
+	f.sum.Prefetch(s.shape.HeadBytes())
 	f.sum.Add(s.leastZ, -int32(f.length))
+	f.answer, f.opened, f.best = answer, 0, math.MinInt32
 	return nil
 }
 
-// gather lists a tile's blocks, and takes the tile out of the running.
-func (s *Scorer) gather(f *flight, tile int) {
-	f.tile, f.bounds[tile] = tile, math.MinInt32
-	f.sum.Reset(s.shape.TileCells, 2)
-	finder, present := s.shape.Finder(tile), int32(0)
-	for i := range f.terms {
-		term := &f.terms[i]
-		if start, ok := finder.Find(term.data); ok {
-			f.sum.Add(term.data[start:], term.count)
-			present += term.count
-		}
+func (s *Scorer) step(f *flight) {
+	if f.opened == 0 {
+		f.bounds = f.bounds[:s.shape.Tiles]
+		f.sum.Sum(f.bounds, s.priorBound)
+		tile, _ := kernels.ArgMax(f.bounds)
+		f.bounds[tile] = math.MinInt32
+		s.open(f, tile)
+		return
 	}
-	f.bias = present * bias
+	f.sum.Sum(f.scores, f.scores)
+	at, score := kernels.ArgMax(f.scores)
+	if slot := f.tile*s.shape.TileCells + at; score >= f.best && beats(&s.model.Cells, slot, int64(score), f.answer.Slot, int64(f.best)) {
+		f.answer.Slot, f.best = slot, score
+	}
+	if f.opened == 1 {
+		s.keepRivals(f)
+	}
+	rival, bound := kernels.ArgMax(f.bounds)
+	if bound < stepsAbove(f.best) {
+		f.answer = nil
+		return
+	}
+	f.bounds[rival] = math.MinInt32
+	s.open(f, int(f.rivals[rival]))
 }
 
-// search opens tiles in the order of their bounds, until none is left that could win.
-func (s *Scorer) search(f *flight) int {
-	best, bestScore := s.fallback, int32(math.MinInt32)
-	for {
-		first := f.tile * s.shape.TileCells
-		prior, z := s.prior[first:][:len(s.scores)], s.z[first:][:len(s.scores)]
-		for i := range s.scores {
-			s.scores[i] = prior[i] + f.bias - int32(timesZ(f.length, z[i]))
+// keepRivals packs the few bounds that still matter at the front, so that finding the highest is quick.
+func (s *Scorer) keepRivals(f *flight) {
+	bounds, n := f.bounds, 0
+	kernels.AtLeast(s.mask, bounds, stepsAbove(f.best))
+	for i, mask := range s.mask {
+		for ; mask != 0; mask &= mask - 1 {
+			tile := i*kernels.Lanes + bits.TrailingZeros32(mask)
+			bounds[n], f.rivals[n] = bounds[tile], int32(tile)
+			n++
 		}
-		f.sum.Sum(s.scores, s.scores)
-		if at, score := kernels.ArgMax(s.scores); beats(&s.model.Cells, first+at, int64(score), best, int64(bestScore)) {
-			best, bestScore = first+at, score
-		}
-		tile, bound := kernels.ArgMax(f.bounds)
-		if int64(bound)<<summaryShift < int64(bestScore) {
-			return best
-		}
-		s.gather(f, tile)
+	}
+	f.bounds = bounds[:tiling.RoundUp(n)]
+	for ; n < len(f.bounds); n++ {
+		bounds[n] = math.MinInt32
+	}
+}
+
+// open lists a tile's blocks.
+func (s *Scorer) open(f *flight, tile int) {
+	f.tile, f.opened = tile, f.opened+1
+	f.sum.Reset(s.shape.TileCells, 2)
+	lacking := bias * f.sum.AddBlocks(s.shape.Finder(tile), f.terms)
+	scores, length := f.scores, f.length
+	prior, z := s.prior[tile*len(scores):][:len(scores)], s.z[tile*len(scores):][:len(scores)]
+	for i := range scores {
+		scores[i] = prior[i] + lacking - int32(timesZ(length, z[i]))
 	}
 }
 

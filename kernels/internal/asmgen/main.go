@@ -18,6 +18,7 @@ func main() {
 		set.foldASCII()
 	}
 	avx512VNNI.sumBytes()
+	findBlocks()
 	prefetchRows()
 	prefetchAt()
 	Generate()
