@@ -139,4 +139,5 @@ func ExampleStarter() {
 		log.Fatal(err)
 	}
 	fmt.Println(e.Country)
+	// Output: MX
 }

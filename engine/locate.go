@@ -109,7 +109,7 @@ func (b *batch[T]) hold(docs []Document) {
 
 // run locates the input. Each worker passes its batches through its own finish function, if not nil, and emit gets them in order.
 func run[T any](ctx context.Context, m *Model, in Input, newFinish func() func(context.Context, *batch[T]), emit func(*batch[T]) error) (Summary, error) {
-	in.Features, in.NeedUser = m.features(), in.ByUser
+	in.Features, in.FeaturesOptional, in.NeedUser = m.features(), true, in.ByUser
 	if in.ByUser {
 		return runByUser(ctx, m, in, newFinish, emit)
 	}

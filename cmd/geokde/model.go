@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 
 	"github.com/spf13/cobra"
 
 	"geokde/engine"
-	"geokde/engine/places"
 )
 
 // modelFlags say which model to open, and how it locates.
@@ -47,10 +45,8 @@ func addClassifierFlag(cmd *cobra.Command, classifier *engine.Classifier) {
 // open opens the model. The caller closes it.
 func (f *modelFlags) open() (_ *engine.Model, err error) {
 	if f.within != "" {
-		if f.Within, err = places.ParseRegion(f.within); errors.As(err, new(*fs.PathError)) {
+		if f.Within, err = parseRegion("--within", f.within); err != nil {
 			return nil, err
-		} else if err != nil {
-			return nil, usageError("--within: %w", err)
 		}
 	}
 	if f.path == "" {

@@ -58,6 +58,11 @@ func release(ctx context.Context, version string, targets []platform, log io.Wri
 		}
 		documents = append(documents, member{name, 0o644, data})
 	}
+	others, err := licences(ctx)
+	if err != nil {
+		return err
+	}
+	documents = append(documents, others)
 	if err := os.MkdirAll(dist, 0o777); err != nil {
 		return err
 	}

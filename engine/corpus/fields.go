@@ -63,6 +63,10 @@ func fieldsFor(o *Options) []field {
 			fields[r].names = strings.Fields(usualNames[r])
 		}
 	}
+	if o.NoText && o.Geotags { // located points may be inside the original objects
+		fields[roleLat].names = append(fields[roleLat].names, "geokde.lat")
+		fields[roleLon].names = append(fields[roleLon].names, "geokde.lon")
+	}
 	choose := func(r role, flag, name string) {
 		fields[r].flag = flag
 		if name != "" && fields[r].names != nil {
@@ -83,7 +87,7 @@ func fieldsFor(o *Options) []field {
 		clear(fields[roleLonLat:])
 	}
 	for _, name := range o.Features {
-		fields = append(fields, field{[]string{name}, true, "--feature"})
+		fields = append(fields, field{[]string{name}, !o.FeaturesOptional, "--feature"})
 	}
 	for _, name := range o.Keep {
 		fields = append(fields, field{[]string{name}, true, "--keep"})

@@ -35,11 +35,12 @@ type Options struct {
 	Features []string // fields for Document.Features
 	Keep     []string // fields for Document.Kept
 
-	Raw          bool // fill in Document.Raw
-	Geotags      bool // read geotags; input that has no field for them is an error
-	NeedUser     bool // input that names no author is an error
-	NoText       bool // accept input without text, such as located points
-	SkipRetweets bool
+	Raw              bool // fill in Document.Raw
+	Geotags          bool // read geotags; input that has no field for them is an error
+	NeedUser         bool // input that names no author is an error
+	NoText           bool // accept input without text, such as located points
+	SkipRetweets     bool
+	FeaturesOptional bool // input may lack the fields in Features
 
 	// Several says that the files are part of a larger run. Generated ids then start with
 	// the file's name, and a file that cannot be used is counted instead of being an error.
