@@ -95,6 +95,7 @@ func withNumbers(t testing.TB, file []byte, first, count int, value float64) []b
 func FuzzModelSettings(f *testing.F) {
 	files, dir := bothModelFiles(f), f.TempDir()
 	values := []float64{1e308, -1e308, 0, -1, 1800, 5e-324, 1e5, -1e5, 1 << 62}
+	f.Add(uint8(1), uint16(5), uint8(1), 1e18) // near_km, which became the radius
 	for i := range shortOr(9, 160) {
 		f.Add(uint8(0), uint16(i%15), uint8(1), values[i%len(values)])
 		f.Add(uint8(1), uint16(i*37), uint8(1+i%4*9), values[i%len(values)])

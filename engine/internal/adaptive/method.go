@@ -59,7 +59,7 @@ func Load(model *format.Model) (*Method, error) {
 }
 
 func (p *Parameters) valid() bool {
-	return p.NearKm > 0 && p.Exponent > 0 && p.Exponent <= 2 && p.Tile.valid() && p.Cell.valid()
+	return p.NearKm > 0 && p.NearKm <= 20_000 && p.Exponent > 0 && p.Exponent <= 2 && p.Tile.valid() && p.Cell.valid()
 }
 
 // New is Load with parameters other than the stored ones.
