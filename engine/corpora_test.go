@@ -1,7 +1,6 @@
 package engine_test
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"os"
@@ -70,8 +69,6 @@ func checkCalibrated(t *testing.T, r engine.Report, mostError float64) {
 
 // These are the project's goals. The test files serve only to report: choose settings on the development files.
 func TestAdaptiveModelsReachTheirGoals(t *testing.T) {
-	// Where a goal is not reached yet, the test holds the mean to this, and ends as skipped and not as passed.
-	heldMeanKm := map[string]float64{"geotext": 820}
 	for _, c := range []struct {
 		corpus                     string
 		textOnly                   bool
@@ -86,14 +83,11 @@ func TestAdaptiveModelsReachTheirGoals(t *testing.T) {
 		t.Run(fmt.Sprintf("%s, text only %v", c.corpus, c.textOnly), func(t *testing.T) {
 			path := trainedPath(t, realCorpus(t, c.corpus+"-train"), engine.TrainOptions{TextOnly: c.textOnly, Kernels: engine.OnDemand})
 			r := reportOf(t, openedModel(t, path, engine.Options{}), realCorpus(t, c.corpus+"-test"))
-			if checkCalibrated(t, r, 0.04); r.MeanKm > cmp.Or(heldMeanKm[c.corpus], c.meanKm) || r.MedianKm > c.medianKm || r.Tenths[0].MedianKm > c.surestKm {
+			if checkCalibrated(t, r, 0.04); r.MeanKm > c.meanKm || r.MedianKm > c.medianKm || r.Tenths[0].MedianKm > c.surestKm {
 				t.Errorf("want at most %g and %g km, and %g in the surest tenth", c.meanKm, c.medianKm, c.surestKm)
 			}
 			if r.RadiusCoverage < 0.87 || r.RadiusCoverage > 0.93 || r.Tenths[0].Coverage < 0.85 {
 				t.Error("want a radius coverage from 0.87 to 0.93, and at least 0.85 in the surest tenth")
-			}
-			if r.MeanKm > c.meanKm {
-				t.Skipf("the mean of %.0f km misses its goal of %g", r.MeanKm, c.meanKm)
 			}
 		})
 	}
