@@ -72,15 +72,8 @@ func TestATinyFileByteByByte(t *testing.T) {
 	column := func(first string) string { return first + zeros(4*1023) }
 	word := func(n uint64) string { return hex.EncodeToString(little.AppendUint64(nil, n)) }
 
-	// A key's home among four slots is the top two bits of its hash.
-	shortSlot, longHash := "6869"+zeros(10)+"00000020", xxhash.Sum64String(longKey)
-	slots := slices.Repeat([]string{zeros(16)}, 4)
-	slots[xxhash.Sum64(unhex(t, shortSlot))>>62] = shortSlot
-	home := longHash >> 62
-	if slots[home] == shortSlot {
-		home = (home + 1) % 4
-	}
-	slots[home] = "74" + word(longHash)[:14] + "00000000 000000f0"
+	// The table is one line, so the keys lie in the order that they were added.
+	slots := []string{"6869" + zeros(10) + "00000020", "74" + word(xxhash.Sum64String(longKey))[:14] + "00000000 000000f0", zeros(16), zeros(16)}
 
 	want, contents := unhex(t, "89 47 45 4f 4b 44 45 0a  01000000 00000000"), ""
 	for _, s := range [][2]string{

@@ -13,7 +13,7 @@ import (
 	"geokde/kernels"
 )
 
-// The vocabulary is a hash table with linear probing. A slot has 12 bytes of
+// The vocabulary is a hash table with linear probing from the start of a cache line. A slot has 12 bytes of
 // key and 4 of row and length. A short key lies in the slot, so that finding it
 // costs one cache miss; a long one leaves its first byte and its hash there, and an offset into the keys.
 const (
@@ -64,19 +64,20 @@ func hashKey(padded []byte, n uint32) (probe, uint64) {
 }
 
 func homeOffset(hash, tableBytes uint64) uint64 {
-	slot, _ := bits.Mul64(hash, tableBytes/slotBytes)
-	return slot * slotBytes
+	line, _ := bits.Mul64(hash, tableBytes/lineBytes)
+	return line * lineBytes
 }
 
 // Finder looks up keys in batches. It serves one goroutine.
 type Finder struct {
 	probes  []probe
 	offsets []uint64
-	unsure  []int32 // the keys that their slot alone does not settle
+	unsure  []int32  // the keys that their line alone does not settle
+	ahead   []uint64 // for each, what search will read next
 }
 
 // Lookup appends the word of each key. The text goes on for KeyPadding bytes after its last key.
-// It makes three passes, each of which prefetches for the next: hash, probe, and compare long keys.
+// It makes three passes, each of which prefetches for the next: hash, probe, and search for the rest.
 func (f *Finder) Lookup(words []Word, m *Model, text []byte, keys []Span) ([]Word, error) {
 	const prefetchRun = 16
 	table := m.body[m.slots.Offset:][:m.slots.Bytes]
@@ -101,35 +102,37 @@ func (f *Finder) Lookup(words []Word, m *Model, text []byte, keys []Span) ([]Wor
 	return words[:len(words)+len(keys)], nil
 }
 
-// probe settles the keys that it can within one checked page, and leaves the rest to search.
+// probe settles the short keys that lie in their home line, and those that it shows to be unknown.
+// It leaves the rest to search. Which slot of the line it is cannot be predicted, so that takes no branch.
 func (f *Finder) probe(found []Word, m *Model, table []byte) {
-	var longKeys [64]uint64
-	offsets, base, long := f.offsets[:len(found)], m.slots.Offset, 0
-	f.unsure = f.unsure[:0]
-keys:
+	offsets := f.offsets[:len(found)]
+	f.unsure, f.ahead = f.unsure[:0], f.ahead[:0]
 	for i, p := range f.probes[:len(found)] {
 		offset := offsets[i]
-		for page := (base + offset) / pageBytes; m.isChecked(page) && offset < uint64(len(table)) && (base+offset)/pageBytes == page; offset += slotBytes {
-			low, high := little.Uint64(table[offset:]), little.Uint64(table[offset+8:])
-			if low == p.low && high&^(rowMask<<32) == p.high && high>>60 != longLength {
-				found[i] = Word{uint32(offset / slotBytes), uint32(high>>32) & rowMask}
-				continue keys
-			}
-			if high == 0 {
-				found[i] = Word{ID: Unknown}
-				continue keys
-			}
-			if low == p.low {
-				offsets[i], longKeys[long%len(longKeys)] = offset, m.keys.Offset+uint64(uint32(high))
-				if long++; long%len(longKeys) == 0 {
-					kernels.Prefetch(m.body, longKeys[:])
-				}
-				break
-			}
+		line := (*[lineBytes]byte)(table[offset : offset+lineBytes])
+		at := mask(little.Uint64(line[16:]) == p.low)&16 | mask(little.Uint64(line[32:]) == p.low)&32 | mask(little.Uint64(line[48:]) == p.low)&48
+		low, high := little.Uint64(line[at&48:]), little.Uint64(line[at&48+8:])
+		checked := m.isChecked((m.slots.Offset + offset) / pageBytes)
+		switch {
+		case checked && (low^p.low)|(high&^(rowMask<<32)^p.high) == 0 && high < longLength<<60:
+			found[i] = Word{uint32((offset + at) / slotBytes), uint32(high>>32) & rowMask}
+		case checked && at == 0 && low != p.low && line[lineBytes-1] == 0:
+			found[i] = Word{ID: Unknown}
+		case low == p.low:
+			f.unsure, f.ahead = append(f.unsure, int32(i)), append(f.ahead, m.keys.Offset+uint64(uint32(high)))
+		default:
+			f.unsure, f.ahead = append(f.unsure, int32(i)), append(f.ahead, m.slots.Offset+offset+lineBytes)
 		}
-		f.unsure = append(f.unsure, int32(i))
 	}
-	kernels.Prefetch(m.body, longKeys[:long%len(longKeys)])
+	kernels.Prefetch(m.body, f.ahead)
+}
+
+// mask is all ones if the condition holds, and else zero.
+func mask(condition bool) (ones uint64) {
+	if condition {
+		ones = 1
+	}
+	return -ones
 }
 
 // search probes from a key's home slot until it meets the key or an empty slot.
@@ -203,7 +206,7 @@ type Vocabulary struct {
 
 // NewVocabulary has room for the given number of words.
 func NewVocabulary(words int) *Vocabulary {
-	return &Vocabulary{slots: make([]byte, (words*8/5+1)*slotBytes)}
+	return &Vocabulary{slots: make([]byte, (words*2/5+1)*lineBytes)}
 }
 
 // Add stores a key that is new and not empty.

@@ -82,7 +82,7 @@ func TestFaultsAreRecoverable(t *testing.T) {
 			"Sum of bytes": func() { bytes.Sum(ints, ints) },
 			"Sum of words": func() { wide.Sum(ints, ints) },
 			"ArgMax":       func() { _, ints[0] = ArgMax(goneInts) },
-			"AtLeast":      func() { AtLeast(make([]uint32, n/Lanes), goneInts, 0) },
+			"PickAtLeast":  func() { PickAtLeast(nil, goneInts, 0) },
 			"Exp2":         func() { Exp2(ints, goneInts, 0) },
 			"AddScaled":    func() { AddScaled(floats, goneFloats, 1) },
 			"AddOuter":     func() { AddOuter(floats, 8, goneFloats[:8], goneFloats[:8], 1) },

@@ -132,7 +132,7 @@ func TestKernelsDoNotAllocate(t *testing.T) {
 			ints, floats, text := make([]int32, Lanes), make([]float32, Lanes), make([]byte, TextBlock)
 			rows.Sum(ints, ints)
 			ArgMax(ints)
-			AtLeast(make([]uint32, 1), ints, 0)
+			PickAtLeast(make([]Pick, Lanes), ints, 0)
 			Exp2(ints, ints, 0)
 			AddScaled(floats, floats, 1)
 			AddOuter(floats, 8, make([]float32, 8), make([]float32, 4), 1)
@@ -154,7 +154,6 @@ func TestBadArgumentsPanic(t *testing.T) {
 		"short sum":      func() { rowsOf(96, 1, nil, nil).Sum(ints, ints) },
 		"no scores":      func() { ArgMax(nil) },
 		"ragged scores":  func() { Exp2(ints, ints[:33], 0) },
-		"short mask":     func() { AtLeast(make([]uint32, 1), ints, 0) },
 		"short grid":     func() { AddOuter(floats, 8, floats[:8], floats[:9], 1) },
 		"ragged stencil": func() { AddOuter(floats, 16, floats[:9], floats[:1], 1) },
 		"huge stride":    func() { AddOuter(floats, math.MaxInt/2+1, floats[:8], floats[:5], 1) },

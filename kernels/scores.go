@@ -1,5 +1,10 @@
 package kernels
 
+import (
+	"math/bits"
+	"slices"
+)
+
 // ScoreBit is one bit of log-probability in the fixed-point scores that Exp2 takes.
 const ScoreBit = 1 << 16
 
@@ -17,9 +22,23 @@ func ArgMax(scores []int32) (at int, top int32) {
 	return argMax(whole(scores))
 }
 
-// AtLeast sets bit i%32 of mask[i/32] where scores[i] >= floor, and clears the others.
-func AtLeast(mask []uint32, scores []int32, floor int32) {
-	atLeast(mask[:len(scores)/Lanes], whole(scores), floor)
+// PickAtLeast lists the positions and values of the scores that reach floor, in dst's memory if it has room.
+func PickAtLeast(dst []Pick, scores []int32, floor int32) []Pick {
+	const stretch = 256
+	dst, n := slices.Grow(dst[:0], len(scores))[:len(scores)], 0
+	for first := 0; first < len(scores); first += stretch {
+		var masks [stretch / Lanes]uint32
+		part := whole(scores[first:min(first+stretch, len(scores))])
+		atLeast(masks[:len(part)/Lanes], part, floor)
+		for i := 0; i < len(part)/Lanes; i += 2 { // two at a time, for half as many loops to mispredict
+			for mask := uint64(masks[i]) | uint64(masks[i+1])<<32; mask != 0; mask &= mask - 1 {
+				at := first + i*Lanes + bits.TrailingZeros64(mask)
+				dst[n] = Pick{int32(at), scores[at]}
+				n++
+			}
+		}
+	}
+	return dst[:n]
 }
 
 // Exp2 sets dst to about Exp2Top·2^((score−top)/ScoreBit) and returns the total.
@@ -38,6 +57,7 @@ func argMaxGo(scores []int32) (at int, top int32) {
 	return at, top
 }
 
+// atLeastGo sets bit i%32 of mask[i/32] where scores[i] >= floor, and clears the others.
 func atLeastGo(mask []uint32, scores []int32, floor int32) {
 	clear(mask)
 	for i, score := range scores {

@@ -38,13 +38,23 @@ func TestArgMax(t *testing.T) {
 	})
 }
 
+func TestPickAtLeast(t *testing.T) {
+	eachISA(t, func(t *testing.T) {
+		scores := make([]int32, 11*Lanes)
+		scores[0], scores[63], scores[64], scores[256], scores[351] = 5, 4, 6, 7, 5
+		if got, want := PickAtLeast(nil, scores, 5), []Pick{{0, 5}, {64, 6}, {256, 7}, {351, 5}}; !slices.Equal(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	})
+}
+
 func TestAtLeast(t *testing.T) {
 	eachPlacement(t, func(t *testing.T, random *rand.Rand, atEnd bool) {
 		for _, n := range vectorLengths {
 			scores := guarded(t, randomScores(random, n), atEnd)
 			got, want := guarded(t, generate(n/Lanes, random.Uint32), atEnd), make([]uint32, n/Lanes)
 			for _, floor := range append([]int32{math.MinInt32, 0, math.MaxInt32}, scores[:8]...) {
-				AtLeast(got, scores, floor)
+				atLeast(got, scores, floor)
 				atLeastGo(want, scores, floor)
 				equal(t, "mask", got, want)
 			}
@@ -92,7 +102,7 @@ func BenchmarkScores(b *testing.B) {
 	for _, n := range []int{32, 256, 704} {
 		scores, powers, mask := randomScores(seeded(), n), make([]int32, n), make([]uint32, n/Lanes)
 		benchmarkISAs(b, fmt.Sprint("ArgMax/", n), func() { ArgMax(scores) })
-		benchmarkISAs(b, fmt.Sprint("AtLeast/", n), func() { AtLeast(mask, scores, 0) })
+		benchmarkISAs(b, fmt.Sprint("AtLeast/", n), func() { atLeast(mask, scores, 0) })
 		benchmarkISAs(b, fmt.Sprint("Exp2/", n), func() { Exp2(powers, scores, math.MaxInt32) })
 	}
 }

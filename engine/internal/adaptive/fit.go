@@ -133,8 +133,8 @@ func descend(ctx context.Context, w *Weights, examples []example) error {
 	if len(examples) == 0 {
 		return nil
 	}
-	const steps, termsPerStep, rate = 500, 2500, 0.08
-	pull, examplesPerStep := 3/float64(len(examples)), min(len(examples), 256)
+	const steps, termsPerStep, mostEpochs, rate = 500, 2500, 16, 0.08
+	pull, examplesPerStep := 3/float64(len(examples)), min(len(examples)*mostEpochs/steps+4, 256)
 	g := gradient{Weights: Weights{Word: make([][wordTraits]float64, len(w.Word))}}
 	values, slopes := w.coefficients(), g.coefficients()
 	initial, mean, square := make([]float64, len(values)), make([]float64, len(values)), make([]float64, len(values))

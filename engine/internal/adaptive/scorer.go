@@ -1,8 +1,6 @@
 package adaptive
 
 import (
-	"math/bits"
-
 	"geokde/engine/internal/query"
 	"geokde/engine/internal/rows"
 	"geokde/kernels"
@@ -23,7 +21,6 @@ type Scorer struct {
 	flights [inFlight]flight
 	outlook outlook
 	gains   []int32
-	mask    []uint32
 	recent  [256]weighing // by makeup, which few documents are the first to have
 
 	spare         opening // for the places beyond the first
@@ -62,7 +59,7 @@ type opening struct {
 // NewScorer returns a scorer that reads rows from source, and lists up to top places.
 func (r *Region) NewScorer(source *rows.Source, top int) *Scorer {
 	units := max(r.shape.Tiles, r.shape.TileCells)
-	s := &Scorer{Region: r, reader: source.NewReader(), top: top, gains: make([]int32, units), mask: make([]uint32, units/kernels.Lanes)}
+	s := &Scorer{Region: r, reader: source.NewReader(), top: top, gains: make([]int32, units)}
 	s.spare.cells = newPosterior(r.shape.TileCells)
 	for i := range s.flights {
 		s.flights[i].tiles, s.flights[i].cells = newPosterior(r.shape.Tiles), newPosterior(r.shape.TileCells)
@@ -98,12 +95,12 @@ func (s *Scorer) each(queries []query.Query, answer func(int, *flight, *outlook)
 		}
 		if i-1 < n {
 			f := &s.flights[(i-1)%inFlight]
-			s.soften(&f.tiles, s.tileBase.prior)
+			f.tiles.soften(s.tileBase.prior)
 			s.open(&f.opening, f, s.leastLoss(&f.tiles, &s.tileBase))
 		}
 		if i-2 < n {
 			f := &s.flights[(i-2)%inFlight]
-			s.soften(&f.cells, f.prior)
+			f.cells.soften(f.prior)
 			f.cell = s.leastLoss(&f.cells, &f.base)
 			f.bearing = s.bearingsOf(f.view, f.cell)
 			kernels.PrefetchAll(f.bearing)
@@ -154,21 +151,13 @@ func (s *Scorer) open(o *opening, f *flight, tile int) {
 }
 
 // soften turns a level's sum into its posterior.
-func (s *Scorer) soften(p *posterior, prior []int32) {
-	masses, likely, n := p.masses, p.likely[:cap(p.likely)], 0
+func (p *posterior) soften(prior []int32) {
+	masses := p.masses
 	p.sum.Sum(masses, prior)
 	_, top := kernels.ArgMax(masses)
 	p.total = kernels.Exp2(masses, masses, top)
 	// A unit counts if it has a fair part of the total or, where all is flat, of the top.
-	kernels.AtLeast(s.mask, masses, min(p.total/128, kernels.Exp2Top/8))
-	for i, mask := range s.mask[:len(masses)/kernels.Lanes] {
-		for ; mask != 0; mask &= mask - 1 {
-			unit := i*kernels.Lanes + bits.TrailingZeros32(mask)
-			likely[n] = kernels.Pick{Index: int32(unit), Weight: masses[unit]}
-			n++
-		}
-	}
-	p.likely = likely[:n]
+	p.likely = kernels.PickAtLeast(p.likely, masses, min(p.total/128, kernels.Exp2Top/8))
 }
 
 // leastLoss is the unit to answer with. It reuses the posterior's list of rows.

@@ -17,7 +17,7 @@ type merger struct {
 
 // merge appends each known word once, and returns how many words were known.
 func (m *merger) merge(terms []query.Term, words []format.Word, field token.Field) (_ []query.Term, known int) {
-	size := 1 << bits.Len(uint(max(1024, 4*len(words))-1))
+	size := 1 << bits.Len(uint(max(1024, 8*len(words))-1))
 	if len(m.table) < size {
 		m.table = make([]uint64, size)
 	}

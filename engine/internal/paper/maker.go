@@ -32,7 +32,7 @@ func (m *Method) newSpreading() (*spreading, error) {
 			s.tileOf[cell], s.offsets[slot] = uint16(slot/m.shape.TileCells+1), int32(s.offset(cell))
 		}
 		if m.candidate[slot] {
-			s.minusZ[slot] = -int32(timesZ(1, m.z[slot]))
+			s.minusZ[slot] = -int32(m.timesZ(1, slot))
 		}
 	}
 	return s, err
@@ -99,7 +99,7 @@ func (k *maker) addTile(row *format.RowBuilder, tile int) {
 	block, best, nonzero := row.AddBlock(tile)[:2*len(values)], int32(excluded), int32(0)
 	for i, minusZ := range k.minusZ[first:][:len(values)] {
 		units := min(int32(float32(values[i]*unitsPerBit)+0.5), mostUnits)
-		block[2*i], block[2*i+1] = byte(units), byte((units-bias)>>8)
+		setValue(block, i, units)
 		best, nonzero = max(best, units+minusZ), nonzero|units
 	}
 	if nonzero == 0 {

@@ -50,8 +50,6 @@ func (p Parameters) Check() error {
 const (
 	summaryShift = 8
 	mostUnits    = 255 << summaryShift
-	// Z counts once per word, and its rounding would too: it carries this many more bits.
-	fineShift = 12
 	// A block holds its values less this, since the kernels multiply signed numbers.
 	bias = 1 << 15
 )
@@ -71,9 +69,9 @@ type Method struct {
 	unknown bool
 
 	unitsPerNat float64
-	candidate   []bool  // per slot
-	z           []int32 // per slot, with its fine bits
-	leastZ      []byte  // per tile, in summary steps, rounded down
+	candidate   []bool              // per slot
+	z           [len(zParts)][]byte // a value per slot in each, as blocks hold them
+	leastZ      []byte              // per tile, in summary steps, rounded down
 	spreading   func() (*spreading, error)
 }
 
@@ -102,14 +100,20 @@ func (m *Method) loadZ() {
 		vocabulary++
 	}
 	m.candidate = make([]bool, m.shape.Slots())
-	m.z = make([]int32, m.shape.Slots())
+	for part := range m.z {
+		m.z[part] = make([]byte, 2*m.shape.Slots())
+	}
 	m.leastZ = slices.Repeat([]byte{math.MaxUint8}, m.shape.Tiles)
 	for slot, words := range m.model.Cells.Words {
 		nats := kernels.Log(1 + float64(words)/(m.Beta*vocabulary))
-		m.z[slot] = int32(math.Round(nats * m.unitsPerNat * (1 << fineShift)))
+		whole, fraction := math.Modf(float64(nats * m.unitsPerNat))
+		setValue(m.z[0], slot, int32(whole))
+		for part := 1; part < len(zParts); part++ {
+			setValue(m.z[part], slot, int32(math.Round(fraction*float64(zParts[part]))))
+		}
 		if m.candidate[slot] = m.model.Cells.Candidates.Contains(m.model.Cells.Number[slot]); m.candidate[slot] {
 			tile := slot / m.shape.TileCells
-			m.leastZ[tile] = min(m.leastZ[tile], byte(m.z[slot]>>fineShift>>summaryShift))
+			m.leastZ[tile] = min(m.leastZ[tile], byte(int(whole)>>summaryShift))
 		}
 	}
 }
@@ -117,5 +121,21 @@ func (m *Method) loadZ() {
 // valueAt is the i-th value of a block.
 func valueAt(block []byte, i int) int64 { return int64(binary.LittleEndian.Uint16(block[2*i:]) ^ bias) }
 
-// timesZ is n·Z.
-func timesZ(n int, z int32) int64 { return int64(n) * int64(z) >> fineShift }
+func setValue(block []byte, i int, value int32) {
+	binary.LittleEndian.PutUint16(block[2*i:], uint16(value)^bias)
+}
+
+// Z counts once per word, and its rounding would too. So beside its whole
+// units there are two more parts: its fraction times 8, and times 64.
+var zParts = [...]int{1, 8, 64}
+
+// zWeights is how many times each part counts in n·Z.
+func zWeights(n int) [len(zParts)]int { return [...]int{n, n % 64 / 8, n / 64} }
+
+// timesZ is n·Z at a slot.
+func (m *Method) timesZ(n, slot int) (units int64) {
+	for part, weight := range zWeights(n) {
+		units += int64(weight) * valueAt(m.z[part], slot)
+	}
+	return units
+}

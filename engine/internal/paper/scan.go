@@ -12,7 +12,7 @@ import (
 func (s *Scorer) scan(q *query.Query) ([]int64, error) {
 	scores, length := make([]int64, s.shape.Slots()), s.length(q)
 	for slot := range scores {
-		scores[slot] = int64(s.priorUnits(s.model.Cells.Documents[slot])) - timesZ(length, s.z[slot])
+		scores[slot] = int64(s.priorUnits(s.model.Cells.Documents[slot])) - s.timesZ(length, slot)
 	}
 	for _, term := range q.Terms {
 		row, err := s.reader.Row(term.Row)
@@ -97,7 +97,7 @@ func (s *Scorer) Evidence(q *query.Query, slot int) ([]float64, error) {
 		if err != nil {
 			return nil, err
 		}
-		units := -timesZ(1, s.z[slot])
+		units := -s.timesZ(1, slot)
 		if start, ok := finder.Find(row); ok {
 			units += valueAt(row[start:], slot%s.shape.TileCells)
 		}

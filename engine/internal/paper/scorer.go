@@ -2,7 +2,6 @@ package paper
 
 import (
 	"math"
-	"math/bits"
 
 	"geokde/engine/internal/query"
 	"geokde/engine/internal/rows"
@@ -16,7 +15,7 @@ type Scorer struct {
 	*Classifier
 	reader  *rows.Reader
 	flights [4]flight
-	mask    []uint32
+	scores  []int32
 }
 
 // flight is a document under way. Each step ends by asking for the memory of
@@ -27,20 +26,20 @@ type flight struct {
 	length int
 	sum    kernels.Rows
 
-	bounds []int32 // of every tile at first, and then of the rivals
-	rivals []int32 // the tiles that could beat the first one's best cell
-	opened int
-	tile   int     // the one whose blocks are in sum
-	scores []int32 // of its cells, before the sum
-	best   int32
+	bounds  []int32        // of every tile at first, and then of the rivals
+	rivals  []kernels.Pick // the tiles that could beat the first one's best cell
+	opened  int
+	tile    int   // the one whose blocks are in sum
+	lacking int32 // what their bias takes from every score
+	best    int32
 }
 
 // NewScorer returns a scorer that reads rows from source.
 func (c *Classifier) NewScorer(source *rows.Source) *Scorer {
-	s := &Scorer{Classifier: c, reader: source.NewReader(), mask: make([]uint32, c.shape.Tiles/kernels.Lanes)}
+	s := &Scorer{Classifier: c, reader: source.NewReader(), scores: make([]int32, c.shape.TileCells)}
 	for i := range s.flights {
 		f := &s.flights[i]
-		f.bounds, f.rivals, f.scores = make([]int32, c.shape.Tiles), make([]int32, c.shape.Tiles), make([]int32, c.shape.TileCells)
+		f.bounds = make([]int32, c.shape.Tiles)
 	}
 	return s
 }
@@ -107,8 +106,9 @@ func (s *Scorer) step(f *flight) {
 		s.open(f, tile)
 		return
 	}
-	f.sum.Sum(f.scores, f.scores)
-	at, score := kernels.ArgMax(f.scores)
+	f.sum.Sum(s.scores, s.prior[f.tile*s.shape.TileCells:])
+	at, score := kernels.ArgMax(s.scores)
+	score += f.lacking
 	if slot := f.tile*s.shape.TileCells + at; score >= f.best && beats(&s.model.Cells, slot, int64(score), f.answer.Slot, int64(f.best)) {
 		f.answer.Slot, f.best = slot, score
 	}
@@ -121,23 +121,18 @@ func (s *Scorer) step(f *flight) {
 		return
 	}
 	f.bounds[rival] = math.MinInt32
-	s.open(f, int(f.rivals[rival]))
+	s.open(f, int(f.rivals[rival].Index))
 }
 
 // keepRivals packs the few bounds that still matter at the front, so that finding the highest is quick.
 func (s *Scorer) keepRivals(f *flight) {
-	bounds, n := f.bounds, 0
-	kernels.AtLeast(s.mask, bounds, stepsAbove(f.best))
-	for i, mask := range s.mask {
-		for ; mask != 0; mask &= mask - 1 {
-			tile := i*kernels.Lanes + bits.TrailingZeros32(mask)
-			bounds[n], f.rivals[n] = bounds[tile], int32(tile)
-			n++
-		}
+	f.rivals = kernels.PickAtLeast(f.rivals, f.bounds, stepsAbove(f.best))
+	f.bounds = f.bounds[:tiling.RoundUp(len(f.rivals))]
+	for i := range f.bounds {
+		f.bounds[i] = math.MinInt32
 	}
-	f.bounds = bounds[:tiling.RoundUp(n)]
-	for ; n < len(f.bounds); n++ {
-		bounds[n] = math.MinInt32
+	for i, rival := range f.rivals {
+		f.bounds[i] = rival.Weight
 	}
 }
 
@@ -145,12 +140,14 @@ func (s *Scorer) keepRivals(f *flight) {
 func (s *Scorer) open(f *flight, tile int) {
 	f.tile, f.opened = tile, f.opened+1
 	f.sum.Reset(s.shape.TileCells, 2)
-	lacking := bias * f.sum.AddBlocks(s.shape.Finder(tile), f.terms)
-	scores, length := f.scores, f.length
-	prior, z := s.prior[tile*len(scores):][:len(scores)], s.z[tile*len(scores):][:len(scores)]
-	for i := range scores {
-		scores[i] = prior[i] + lacking - int32(timesZ(length, z[i]))
+	weights := f.sum.AddBlocks(s.shape.Finder(tile), f.terms)
+	for part, weight := range zWeights(f.length) {
+		if weight > 0 {
+			f.sum.Add(s.z[part][tile*s.shape.BlockBytes():], -int32(weight))
+			weights -= int32(weight)
+		}
 	}
+	f.lacking = weights * bias
 }
 
 // beats breaks ties by the lowest cell number.

@@ -46,9 +46,11 @@ func (c *Corpus) Adaptive(ctx context.Context, o AdaptiveOptions) (*format.Model
 	authors := c.settleAuthors()
 	c.nameBots()
 	c.borrow(o.BackgroundShare)
+	prolific := c.prolific()
 	if o.Grid.Rows == 0 {
-		o.Grid = c.chooseGrid(authors)
+		o.Grid = c.chooseGrid(authors, prolific)
 	}
+	c.dropStrays(c.strays(prolific, o.Grid))
 	p := &placed{Corpus: c, AdaptiveOptions: o}
 	parameters, err := p.place()
 	if err != nil {
@@ -98,32 +100,6 @@ func (p *placed) classOf(word uint32) uint8 { return p.classes[word] }
 
 func (p *placed) seenEnough(word uint32, sightings int) bool {
 	return p.listed[word] || sightings >= p.Threshold && (!p.Shareable || sightings >= leastAuthors)
-}
-
-// gridRows are the grids to choose from: cells from 2° to 0.005°.
-var gridRows = []int{90, 180, 360, 720, 900, 1800, 3600, 7200, 9000, 18000, 36000}
-
-// chooseGrid takes the finest grid whose occupied cells stay within a budget that grows with the authors.
-func (c *Corpus) chooseGrid(authors int) geo.Grid {
-	budget := max(min(authors/2, 6500), min(authors/200, 26000), 64)
-	if c.Shareable {
-		budget = min(budget, max(authors/leastAuthors, 1))
-	}
-	budget += c.towns / 8
-	best, occupied := geo.Grid{Rows: gridRows[0]}, 0
-	for _, rows := range gridRows {
-		grid, cells := geo.Grid{Rows: rows}, map[uint32]bool{}
-		for i := 0; i < len(c.docs) && len(cells) <= budget; i++ {
-			cells[grid.Cell(c.docs[i].point())] = true
-		}
-		if len(cells) > budget {
-			break
-		}
-		if len(cells) > occupied {
-			best, occupied = grid, len(cells)
-		}
-	}
-	return best
 }
 
 // place lays out the cells, gives each document its slot, and returns the parameters to start from.

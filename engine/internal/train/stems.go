@@ -8,7 +8,7 @@ import (
 // addStems follows each use of a rare word with one of its stem. Rare words
 // are the best guide to unknown ones, which is what stems stand in for.
 func (c *Corpus) addStems() {
-	const rare = 6
+	const rare = 12
 	counts := make([]uint8, c.words.Len())
 	for _, u := range c.uses {
 		if u&muted == 0 && counts[u] <= rare {
