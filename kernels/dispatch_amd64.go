@@ -61,14 +61,18 @@ func argMax(scores []int32) (at int, top int32) {
 	}
 }
 
+func pickAtLeast(dst []Pick, scores []int32, floor int32) int {
+	if active == avx512 {
+		return pickAtLeastAVX512(dst, scores, floor)
+	}
+	return pickByMasks(dst, scores, floor)
+}
+
 func atLeast(mask []uint32, scores []int32, floor int32) {
-	switch active {
-	case avx512:
-		atLeastAVX512(mask, scores, floor)
-	case avx2:
-		atLeastAVX2(mask, scores, floor)
-	default:
+	if active == plainGo {
 		atLeastGo(mask, scores, floor)
+	} else {
+		atLeastAVX2(mask, scores, floor)
 	}
 }
 
@@ -149,7 +153,7 @@ func argMaxAVX512(scores []int32) (at int, top int32)
 func argMaxAVX2(scores []int32) (at int, top int32)
 
 //go:noescape
-func atLeastAVX512(mask []uint32, scores []int32, floor int32)
+func pickAtLeastAVX512(dst []Pick, scores []int32, floor int32) int
 
 //go:noescape
 func atLeastAVX2(mask []uint32, scores []int32, floor int32)

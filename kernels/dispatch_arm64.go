@@ -55,6 +55,8 @@ func findBlocks(terms []term, rows []Sparse, f BlockFinder) (found int, weights 
 	return findBlocksGo(terms, rows, f)
 }
 
+func pickAtLeast(dst []Pick, scores []int32, floor int32) int { return pickByMasks(dst, scores, floor) }
+
 func addOuter(grid []float32, stride int, across, down []float32, scale float32) {
 	if active == neon {
 		addOuterNEON(grid, stride, across, down, scale)

@@ -1195,27 +1195,6 @@ find:
 	VZEROUPPER
 	RET
 
-// func atLeastAVX512(mask []uint32, scores []int32, floor int32)
-// Requires: AVX, AVX512BW, AVX512F
-TEXT ·atLeastAVX512(SB), NOSPLIT, $0-52
-	MOVQ         mask_base+0(FP), AX
-	MOVQ         scores_base+24(FP), CX
-	VBROADCASTSS floor+48(FP), Z0
-	MOVQ         scores_len+32(FP), DX
-
-compare:
-	VPCMPD   $0x02, (CX), Z0, K1
-	VPCMPD   $0x02, 64(CX), Z0, K2
-	KUNPCKWD K1, K2, K1
-	KMOVD    K1, BX
-	MOVL     BX, (AX)
-	ADDQ     $0x00000004, AX
-	ADDQ     $0x00000080, CX
-	SUBQ     $0x00000020, DX
-	JG       compare
-	VZEROUPPER
-	RET
-
 // func exp2AVX512(dst []int32, scores []int32, top int32) (total int32)
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·exp2AVX512(SB), NOSPLIT, $0-60
@@ -2036,34 +2015,6 @@ DATA packedOrder<>+24(SB)/4, $0x00000003
 DATA packedOrder<>+28(SB)/4, $0x00000007
 GLOBL packedOrder<>(SB), RODATA|NOPTR, $32
 
-// func atLeastAVX2(mask []uint32, scores []int32, floor int32)
-// Requires: AVX, AVX2
-TEXT ·atLeastAVX2(SB), NOSPLIT, $0-52
-	MOVQ         mask_base+0(FP), AX
-	MOVQ         scores_base+24(FP), CX
-	VBROADCASTSS floor+48(FP), Y0
-	MOVQ         scores_len+32(FP), DX
-
-compare:
-	VPCMPGTD  (CX), Y0, Y1
-	VPCMPGTD  32(CX), Y0, Y2
-	VPCMPGTD  64(CX), Y0, Y3
-	VPCMPGTD  96(CX), Y0, Y4
-	VPACKSSDW Y2, Y1, Y1
-	VPACKSSDW Y4, Y3, Y3
-	VPACKSSWB Y3, Y1, Y1
-	VMOVDQU   packedOrder<>+0(SB), Y2
-	VPERMD    Y1, Y2, Y1
-	VPMOVMSKB Y1, BX
-	NOTL      BX
-	MOVL      BX, (AX)
-	ADDQ      $0x00000004, AX
-	ADDQ      $0x00000080, CX
-	SUBQ      $0x00000020, DX
-	JG        compare
-	VZEROUPPER
-	RET
-
 // func exp2AVX2(dst []int32, scores []int32, top int32) (total int32)
 // Requires: AVX, AVX2
 TEXT ·exp2AVX2(SB), NOSPLIT, $0-60
@@ -2514,6 +2465,108 @@ done:
 
 DATA bits00000000<>+0(SB)/4, $0x00000000
 GLOBL bits00000000<>(SB), RODATA|NOPTR, $4
+
+// func atLeastAVX2(mask []uint32, scores []int32, floor int32)
+// Requires: AVX, AVX2
+TEXT ·atLeastAVX2(SB), NOSPLIT, $0-52
+	MOVQ         mask_base+0(FP), AX
+	MOVQ         scores_base+24(FP), CX
+	VBROADCASTSS floor+48(FP), Y0
+	MOVQ         scores_len+32(FP), DX
+
+compare:
+	VPCMPGTD  (CX), Y0, Y1
+	VPCMPGTD  32(CX), Y0, Y2
+	VPCMPGTD  64(CX), Y0, Y3
+	VPCMPGTD  96(CX), Y0, Y4
+	VPACKSSDW Y2, Y1, Y1
+	VPACKSSDW Y4, Y3, Y3
+	VPACKSSWB Y3, Y1, Y1
+	VMOVDQU   packedOrder<>+0(SB), Y2
+	VPERMD    Y1, Y2, Y1
+	VPMOVMSKB Y1, BX
+	NOTL      BX
+	MOVL      BX, (AX)
+	ADDQ      $0x00000004, AX
+	ADDQ      $0x00000080, CX
+	SUBQ      $0x00000020, DX
+	JG        compare
+	VZEROUPPER
+	RET
+
+// func pickAtLeastAVX512(dst []struct{}, scores []int32, floor int32) int
+// Requires: AVX, AVX512DQ, AVX512F, POPCNT
+TEXT ·pickAtLeastAVX512(SB), NOSPLIT, $0-64
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         scores_base+24(FP), CX
+	VBROADCASTSS floor+48(FP), Z0
+	VPBROADCASTD bits00000008<>+0(SB), Z2
+	VPSLLQ       $0x20, Z0, Z0
+	VPSRLQ       $0x20, Z2, Z2
+	VPMOVZXDQ    firstIndices<>+0(SB), Z1
+	XORQ         DX, DX
+	MOVQ         scores_len+32(FP), BX
+
+pick:
+	VPMOVZXDQ     (CX), Z3
+	VPSLLQ        $0x20, Z3, Z3
+	VPCMPQ        $0x05, Z0, Z3, K1
+	VPORQ         Z1, Z3, Z3
+	VPCOMPRESSQ.Z Z3, K1, Z3
+	VMOVDQU32     Z3, (AX)(DX*8)
+	KMOVB         K1, SI
+	POPCNTL       SI, SI
+	ADDQ          SI, DX
+	VPADDQ        Z2, Z1, Z1
+	VPMOVZXDQ     32(CX), Z3
+	VPSLLQ        $0x20, Z3, Z3
+	VPCMPQ        $0x05, Z0, Z3, K1
+	VPORQ         Z1, Z3, Z3
+	VPCOMPRESSQ.Z Z3, K1, Z3
+	VMOVDQU32     Z3, (AX)(DX*8)
+	KMOVB         K1, SI
+	POPCNTL       SI, SI
+	ADDQ          SI, DX
+	VPADDQ        Z2, Z1, Z1
+	VPMOVZXDQ     64(CX), Z3
+	VPSLLQ        $0x20, Z3, Z3
+	VPCMPQ        $0x05, Z0, Z3, K1
+	VPORQ         Z1, Z3, Z3
+	VPCOMPRESSQ.Z Z3, K1, Z3
+	VMOVDQU32     Z3, (AX)(DX*8)
+	KMOVB         K1, SI
+	POPCNTL       SI, SI
+	ADDQ          SI, DX
+	VPADDQ        Z2, Z1, Z1
+	VPMOVZXDQ     96(CX), Z3
+	VPSLLQ        $0x20, Z3, Z3
+	VPCMPQ        $0x05, Z0, Z3, K1
+	VPORQ         Z1, Z3, Z3
+	VPCOMPRESSQ.Z Z3, K1, Z3
+	VMOVDQU32     Z3, (AX)(DX*8)
+	KMOVB         K1, SI
+	POPCNTL       SI, SI
+	ADDQ          SI, DX
+	VPADDQ        Z2, Z1, Z1
+	ADDQ          $0x00000080, CX
+	SUBQ          $0x00000020, BX
+	JG            pick
+	MOVQ          DX, ret+56(FP)
+	VZEROUPPER
+	RET
+
+DATA bits00000008<>+0(SB)/4, $0x00000008
+GLOBL bits00000008<>(SB), RODATA|NOPTR, $4
+
+DATA firstIndices<>+0(SB)/4, $0x00000000
+DATA firstIndices<>+4(SB)/4, $0x00000001
+DATA firstIndices<>+8(SB)/4, $0x00000002
+DATA firstIndices<>+12(SB)/4, $0x00000003
+DATA firstIndices<>+16(SB)/4, $0x00000004
+DATA firstIndices<>+20(SB)/4, $0x00000005
+DATA firstIndices<>+24(SB)/4, $0x00000006
+DATA firstIndices<>+28(SB)/4, $0x00000007
+GLOBL firstIndices<>(SB), RODATA|NOPTR, $32
 
 // func sumBytesVNNI(dst []int32, base []int32, terms []struct{})
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL, AVX512VNNI

@@ -24,21 +24,8 @@ func ArgMax(scores []int32) (at int, top int32) {
 
 // PickAtLeast lists the positions and values of the scores that reach floor, in dst's memory if it has room.
 func PickAtLeast(dst []Pick, scores []int32, floor int32) []Pick {
-	const stretch = 256
-	dst, n := slices.Grow(dst[:0], len(scores))[:len(scores)], 0
-	for first := 0; first < len(scores); first += stretch {
-		var masks [stretch / Lanes]uint32
-		part := whole(scores[first:min(first+stretch, len(scores))])
-		atLeast(masks[:len(part)/Lanes], part, floor)
-		for i := 0; i < len(part)/Lanes; i += 2 { // two at a time, for half as many loops to mispredict
-			for mask := uint64(masks[i]) | uint64(masks[i+1])<<32; mask != 0; mask &= mask - 1 {
-				at := first + i*Lanes + bits.TrailingZeros64(mask)
-				dst[n] = Pick{int32(at), scores[at]}
-				n++
-			}
-		}
-	}
-	return dst[:n]
+	dst = slices.Grow(dst[:0], len(scores))[:len(scores)]
+	return dst[:pickAtLeast(dst, whole(scores), floor)]
 }
 
 // Exp2 sets dst to about Exp2Top·2^((score−top)/ScoreBit) and returns the total.
@@ -55,6 +42,24 @@ func argMaxGo(scores []int32) (at int, top int32) {
 		}
 	}
 	return at, top
+}
+
+// pickByMasks is PickAtLeast for CPUs that can compare vectors but not compress them.
+func pickByMasks(dst []Pick, scores []int32, floor int32) (n int) {
+	const stretch = 256
+	for first := 0; first < len(scores); first += stretch {
+		var masks [stretch / Lanes]uint32
+		part := scores[first:min(first+stretch, len(scores))]
+		atLeast(masks[:len(part)/Lanes], part, floor)
+		for i := 0; i < len(part)/Lanes; i += 2 { // two at a time, for half as many loops to mispredict
+			for mask := uint64(masks[i]) | uint64(masks[i+1])<<32; mask != 0; mask &= mask - 1 {
+				at := first + i*Lanes + bits.TrailingZeros64(mask)
+				dst[n] = Pick{int32(at), scores[at]}
+				n++
+			}
+		}
+	}
+	return n
 }
 
 // atLeastGo sets bit i%32 of mask[i/32] where scores[i] >= floor, and clears the others.

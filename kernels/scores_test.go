@@ -48,15 +48,20 @@ func TestPickAtLeast(t *testing.T) {
 	})
 }
 
-func TestAtLeast(t *testing.T) {
+func TestPickAtLeastOnAnyScores(t *testing.T) {
 	eachPlacement(t, func(t *testing.T, random *rand.Rand, atEnd bool) {
 		for _, n := range vectorLengths {
-			scores := guarded(t, randomScores(random, n), atEnd)
-			got, want := guarded(t, generate(n/Lanes, random.Uint32), atEnd), make([]uint32, n/Lanes)
+			scores, room := guarded(t, randomScores(random, n), atEnd), guarded(t, make([]Pick, n), atEnd)
 			for _, floor := range append([]int32{math.MinInt32, 0, math.MaxInt32}, scores[:8]...) {
-				atLeast(got, scores, floor)
-				atLeastGo(want, scores, floor)
-				equal(t, "mask", got, want)
+				var want []Pick
+				for i, score := range scores {
+					if score >= floor {
+						want = append(want, Pick{int32(i), score})
+					}
+				}
+				if got := PickAtLeast(room, scores, floor); !slices.Equal(got, want) {
+					t.Fatalf("from %d: got %v, want %v", floor, got, want)
+				}
 			}
 		}
 	})
@@ -100,9 +105,9 @@ func TestExp2Accuracy(t *testing.T) {
 
 func BenchmarkScores(b *testing.B) {
 	for _, n := range []int{32, 256, 704} {
-		scores, powers, mask := randomScores(seeded(), n), make([]int32, n), make([]uint32, n/Lanes)
+		scores, powers, picks := randomScores(seeded(), n), make([]int32, n), make([]Pick, n)
 		benchmarkISAs(b, fmt.Sprint("ArgMax/", n), func() { ArgMax(scores) })
-		benchmarkISAs(b, fmt.Sprint("AtLeast/", n), func() { atLeast(mask, scores, 0) })
+		benchmarkISAs(b, fmt.Sprint("PickAtLeast/", n), func() { PickAtLeast(picks, scores, 0) })
 		benchmarkISAs(b, fmt.Sprint("Exp2/", n), func() { Exp2(powers, scores, math.MaxInt32) })
 	}
 }

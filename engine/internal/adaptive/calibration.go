@@ -39,8 +39,11 @@ func (c *Calibration) rate(o *outlook, nearKm float64) (confidence, radiusKm flo
 
 func (r *Rule) rate(traits *[outlookTraits]float64, nearKm float64) (confidence, radiusKm float64) {
 	r.bend(traits)
-	confidence = 1 / (1 + kernels.Exp(-kernels.Dot(r.Confidence[:], traits[:])))
-	radiusKm = min(kernels.Exp(kernels.Dot(r.Radius[:], traits[:])), math.Pi*geo.EarthRadiusKm)
+	var odds, logKm float64
+	for i, trait := range traits { // both at once, since each sum is a chain of waits
+		odds, logKm = odds+float64(r.Confidence[i]*trait), logKm+float64(r.Radius[i]*trait)
+	}
+	confidence, radiusKm = 1/(1+kernels.Exp(-odds)), min(kernels.Exp(logKm), math.Pi*geo.EarthRadiusKm)
 	// The two figures speak of one distribution, and must not contradict each other.
 	if confidence >= Coverage {
 		return confidence, min(radiusKm, nearKm)

@@ -57,7 +57,7 @@ func label(stage context.Context) {
 // stride is how many of the documents go through the stages together: enough
 // to overlap their cache misses, and few enough that what was fetched stays near.
 func stride(docs []corpus.Document) int {
-	const strideBytes = 4 << 10
+	const strideBytes = 8 << 10
 	n := 0
 	for bytes := 0; n < len(docs) && bytes < strideBytes; n++ {
 		bytes += len(docs[n].Text) + len(docs[n].Location) + 16

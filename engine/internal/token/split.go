@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"unicode/utf8"
 
 	"geokde/format"
 	"geokde/kernels"
@@ -32,12 +33,13 @@ var (
 	}
 )
 
-// splitter finds the runs of word bytes with a vector kernel, and leaves the few that need it to a wordBuilder.
+// splitter finds the runs of word bytes with a vector kernel, and looks closer at those that need it.
 type splitter struct {
 	*rules
 	dropLinks bool
 	masks     []kernels.TextMasks
 	words     wordBuilder
+	plain     plainKinds
 }
 
 const spaces = "                                                                "
@@ -52,11 +54,13 @@ func (s *splitter) split(b *Batch, text []byte) {
 		blankLinks(b.Bytes[base:])
 	}
 	blocks := (len(b.Bytes)-base)/kernels.TextBlock + 1
-	b.Bytes = append(b.Bytes, spaces[:base+blocks*kernels.TextBlock-len(b.Bytes)]...)
-	text = b.Bytes[base:]
+	b.Bytes = append(b.Bytes, spaces...)
+	b.Bytes = append(b.Bytes, spaces[:utf8.UTFMax]...)[:base+blocks*kernels.TextBlock+utf8.UTFMax]
+	text = b.Bytes[base:][:blocks*kernels.TextBlock]
 	s.masks = slices.Grow(s.masks[:0], blocks)[:blocks]
 	kernels.FoldASCII(s.masks, text, &s.sets)
 
+	keys := b.Keys // in registers
 	special, start, inRun := s.nextSpecial(0), 0, uint64(0)
 	for block, masks := range s.masks {
 		shifted := masks[0]<<1 | inRun
@@ -73,17 +77,21 @@ func (s *splitter) split(b *Batch, text []byte) {
 				special = s.nextSpecial(start + 1)
 			}
 			if special >= end {
-				b.Keys = append(b.Keys, format.Span{Start: uint32(base + start), End: uint32(base + end)})
+				keys = append(keys, format.Span{Start: uint32(base + start), End: uint32(base + end)})
 				continue
 			}
-			s.words.split(b, text[start:end], s.rules)
-			special = s.nextSpecial(end)
+			b.Keys = keys
+			for rest := s.splitPlain(b, base+start, base+end); rest < base+end; {
+				rest = s.splitPlain(b, base+end-s.words.split(b, text[rest-base:end], s.rules), base+end)
+			}
+			keys, special = b.Keys, s.nextSpecial(end)
 		}
 		if starts != 0 {
 			start = offset + bits.TrailingZeros64(starts)
 		}
 		inRun = masks[0] >> 63
 	}
+	b.Keys = keys
 }
 
 func (s *splitter) nextSpecial(from int) int {

@@ -59,9 +59,9 @@ func New(name string, o Options) (*Tokenizer, error) {
 	t := &Tokenizer{profile: o.Profile}
 	switch name {
 	case Paper:
-		t.split, t.splitter = (*splitter).split, splitter{rules: &paperRules, dropLinks: o.DropLinks}
+		t.split, t.splitter.rules, t.splitter.dropLinks = (*splitter).split, &paperRules, o.DropLinks
 	case Posts:
-		t.split, t.splitter = (*splitter).split, splitter{rules: &postRules, dropLinks: true}
+		t.split, t.splitter.rules, t.splitter.dropLinks = (*splitter).split, &postRules, true
 	case Geoloc:
 		t.split = splitFeatures
 	default:

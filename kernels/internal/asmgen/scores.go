@@ -57,6 +57,36 @@ func (s isa) atLeast() {
 	end()
 }
 
+// pickAtLeast makes a pick of each score, and packs those that pass. Only AVX-512 can compress.
+func (s isa) pickAtLeast() {
+	const pickSize, perVector = 8, 8
+	v := s.begin("pickAtLeast", "func(dst []struct{}, scores []int32, floor int32) int")
+	dst, scores, floor, n := start("dst"), start("scores"), v.filledParam("floor"), GP64()
+	indices, step, picks, passed := v.next(), v.filled(perVector), v.next(), K()
+	VPSLLQ(U8(32), floor, floor)
+	VPSRLQ(U8(32), step, step)
+	VPMOVZXDQ(table("firstIndices", 0, 1, 2, 3, 4, 5, 6, 7), indices)
+	XORQ(n, n)
+	countDown("pick", length("scores"), lanes, func() {
+		for offset := 0; offset < granule; offset += perVector * dword {
+			count := GP64()
+			VPMOVZXDQ(scores.Offset(offset), picks)
+			VPSLLQ(U8(32), picks, picks)
+			VPCMPQ(U8(5), floor, picks, passed) // not less
+			VPORQ(indices, picks, picks)
+			VPCOMPRESSQ_Z(picks, passed, picks)
+			s.move(picks, dst.Idx(n, pickSize))
+			KMOVB(passed, count.As32())
+			POPCNTL(count.As32(), count.As32())
+			ADDQ(count, n)
+			VPADDQ(step, indices, indices)
+		}
+		advance(granule, scores)
+	})
+	Store(n, ReturnIndex(0))
+	end()
+}
+
 func (s isa) exp2() {
 	v := s.begin("exp2", "func(dst, scores []int32, top int32) (total int32)")
 	dst, scores, top := start("dst"), start("scores"), v.filledParam("top")
