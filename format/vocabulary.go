@@ -204,9 +204,9 @@ type Vocabulary struct {
 	padded      []byte
 }
 
-// NewVocabulary has room for the given number of words.
+// NewVocabulary has room for the given number of words. Half of it stays empty, so that few lines overflow.
 func NewVocabulary(words int) *Vocabulary {
-	return &Vocabulary{slots: make([]byte, (words*2/5+1)*lineBytes)}
+	return &Vocabulary{slots: make([]byte, max(1, words/2)*lineBytes)}
 }
 
 // Add stores a key that is new and not empty.

@@ -29,6 +29,9 @@ The peers get a prefix of the same workload, already tokenized, and their loadin
 		{"`locate`, adaptive `world`, " + l.count(million), "fastText `predict`", 5, func() (side, side) {
 			return locating(worldAdaptive, tweets, million), l.fastTextPredicting(300_000)
 		}},
+		{"`locate`, adaptive `world`, " + l.count(5*million), "fastText `predict`", 5, func() (side, side) {
+			return locating(worldAdaptive, tweets, 5*million), l.fastTextPredicting(300_000)
+		}},
 		{"`locate`, adaptive `world` on demand, 512 MB cache, " + l.count(5*million), "precomputed", 0.5, func() (side, side) {
 			return locating(l.onDemand(worldAdaptive), tweets, 5*million), locating(worldAdaptive, tweets, 5*million)
 		}},

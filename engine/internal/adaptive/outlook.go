@@ -25,7 +25,14 @@ func (o *outlook) take(f *flight, shape format.Shape) {
 }
 
 // cellScale turns the masses of a tile's cells into parts of the tile's mass, in 16-bit fixed point.
-func (o *opening) cellScale(f *flight) int32 { return f.tiles.masses[o.tile] << 16 / o.cells.total }
+// The likely cells take all of it: the rest lie no farther off.
+func (o *opening) cellScale(f *flight) int32 {
+	likely := int32(0)
+	for _, cell := range o.cells.likely {
+		likely += cell.Weight
+	}
+	return f.tiles.masses[o.tile] << 16 / likely
+}
 
 // add puts units other than skip in their rings, and returns their mass times their near share.
 func (o *outlook) add(units []kernels.Pick, bearings []byte, skip int, scale int32) (near int64) {

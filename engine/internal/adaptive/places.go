@@ -28,7 +28,7 @@ func (s *Scorer) listPlaces(f *flight, o *outlook, a *query.Answer) {
 		}
 		s.untried[tile] = 0
 		s.open(&s.spare, f, tile)
-		s.spare.cells.soften(s.spare.prior)
+		s.spare.cells.soften(s.spare.prior, cellPart)
 		cell := s.leastLoss(&s.spare.cells, &s.spare.base)
 		slot := tile*s.shape.TileCells + cell
 		if !slices.ContainsFunc(a.Top, func(c query.Candidate) bool {

@@ -95,12 +95,12 @@ func (s *Scorer) each(queries []query.Query, answer func(int, *flight, *outlook)
 		}
 		if i-1 < n {
 			f := &s.flights[(i-1)%inFlight]
-			f.tiles.soften(s.tileBase.prior)
+			f.tiles.soften(s.tileBase.prior, tilePart)
 			s.open(&f.opening, f, s.leastLoss(&f.tiles, &s.tileBase))
 		}
 		if i-2 < n {
 			f := &s.flights[(i-2)%inFlight]
-			f.cells.soften(f.prior)
+			f.cells.soften(f.prior, cellPart)
 			f.cell = s.leastLoss(&f.cells, &f.base)
 			f.bearing = s.bearingsOf(f.view, f.cell)
 			kernels.PrefetchAll(f.bearing)
@@ -150,14 +150,16 @@ func (s *Scorer) open(o *opening, f *flight, tile int) {
 	sum.AddBlocks(s.shape.Finder(tile), f.terms)
 }
 
+// A unit is likely if it has such a part of the top one's mass, or of what each of flatUnits equal ones would have.
+const tilePart, cellPart, flatUnits = 8, 3, 16
+
 // soften turns a level's sum into its posterior.
-func (p *posterior) soften(prior []int32) {
+func (p *posterior) soften(prior []int32, part int32) {
 	masses := p.masses
 	p.sum.Sum(masses, prior)
 	_, top := kernels.ArgMax(masses)
 	p.total = kernels.Exp2(masses, masses, top)
-	// A unit counts if it has a fair part of the total or, where all is flat, of the top.
-	p.likely = kernels.PickAtLeast(p.likely, masses, min(p.total/128, kernels.Exp2Top/8))
+	p.likely = kernels.PickAtLeast(p.likely, masses, min(p.total/(part*flatUnits), kernels.Exp2Top/part))
 }
 
 // leastLoss is the unit to answer with. It reuses the posterior's list of rows.

@@ -73,6 +73,5 @@ func candidates(documents []float32, alpha float64) *roaring.Bitmap {
 			set.Add(uint32(cell))
 		}
 	}
-	set.RunOptimize()
 	return set
 }

@@ -195,7 +195,6 @@ func (p *placed) draft(keep func(*document) bool) (*format.Draft, index) {
 		cells.Profiles[slot] = m.profiles
 		cells.Candidates.Add(p.numbers[slot])
 	})
-	cells.Candidates.RunOptimize()
 	draft.Settings.FullestCell = cells.Number[slices.Index(cells.Documents, slices.Max(cells.Documents))]
 	docs := slices.DeleteFunc(slices.Clone(p.order), func(i uint32) bool { return !keep(&p.docs[i]) })
 	x := p.invert(docs)
