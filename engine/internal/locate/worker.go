@@ -43,7 +43,7 @@ func (l *Locator) NewWorker() *Worker {
 	return &Worker{Locator: l, Scorer: l.newScorer(), tokenizer: tokenizer}
 }
 
-// LabelStages makes the worker set the profile label "stage" on its goroutine, beside ctx's labels.
+// LabelStages makes the worker set the profile label "stage" on its goroutine, beside ctx's labels, and stop when ctx ends.
 func (w *Worker) LabelStages(ctx context.Context) {
 	w.tokenizing, w.scoring = pprof.WithLabels(ctx, pprof.Labels("stage", "tokenize")), pprof.WithLabels(ctx, pprof.Labels("stage", "score"))
 }
@@ -73,6 +73,9 @@ func (w *Worker) Locate(docs []corpus.Document, estimates []geo.Estimate) error 
 func (w *Worker) inStrides(docs []corpus.Document, take func(first int, queries []query.Query) error) error {
 	return w.Model.Use(func() error {
 		for first := 0; first < len(docs); {
+			if w.scoring != nil && w.scoring.Err() != nil { // with huge rows to make, a batch can take minutes
+				return w.scoring.Err()
+			}
 			queries, err := w.Queries(docs[first : first+stride(docs[first:])])
 			if err == nil {
 				err = take(first, queries)
