@@ -32,7 +32,8 @@ func TestAddBlocksSumsTheStoredBlocksThatFit(t *testing.T) {
 			got := make([]int32, Lanes)
 			weights := rows.AddBlocks(finder, sparse)
 			rows.Sum(got, got)
-			equal(t, "sums", append(got, weights), append(want, wantWeights))
+			equal(t, "sums", got, want)
+			equal(t, "weights", []int32{weights}, []int32{wantWeights})
 		}
 	})
 }
