@@ -27,26 +27,23 @@ type Sparse struct {
 	Weight int16
 }
 
-// AddBlocks is Add for one block of each row that has it, and returns the sum of their weights.
-// It starts loading them too. A block that would end outside its row counts as absent.
-func (r *Rows) AddBlocks(f BlockFinder, rows []Sparse) (weights int32) {
-	if f.Entry < 0 || f.Entry+8 > f.First || f.Bytes < r.rowBytes || f.Bytes > 1<<24 {
+// AddBlocks is Add for one block of each row, and starts loading them. Where a row
+// lacks the block, or it would end outside the row, absent stands in for it.
+func (r *Rows) AddBlocks(f BlockFinder, rows []Sparse, absent []byte) {
+	if f.Entry < 0 || f.Entry+8 > f.First || f.Bytes < r.rowBytes || f.Bytes > 1<<24 || len(absent) < r.rowBytes {
 		panic("kernels: a block finder does not fit the rows")
 	}
 	n := len(r.terms)
-	r.terms = slices.Grow(r.terms, len(rows))
-	found, weights := findBlocks(r.terms[n:n+len(rows)], rows, f)
-	r.terms = r.terms[:n+found]
-	return weights
+	r.terms = slices.Grow(r.terms, len(rows))[:n+len(rows)]
+	findBlocks(r.terms[n:], rows, &absent[0], f)
 }
 
-func findBlocksGo(terms []term, rows []Sparse, f BlockFinder) (found int, weights int32) {
-	for _, row := range rows {
+func findBlocksGo(terms []term, rows []Sparse, absent *byte, f BlockFinder) {
+	for i, row := range rows {
+		terms[i] = term{absent, int32(row.Weight)}
 		if start, ok := f.Find(row.Row); ok && start+f.Bytes <= len(row.Row) {
-			terms[found] = term{&row.Row[start], int32(row.Weight)}
-			found, weights = found+1, weights+int32(row.Weight)
+			terms[i].row = &row.Row[start]
 		}
 	}
-	prefetchRows(terms[:found], 1)
-	return found, weights
+	prefetchRows(terms, 1)
 }

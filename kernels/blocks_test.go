@@ -6,13 +6,13 @@ import (
 	"testing"
 )
 
-func TestAddBlocksSumsTheStoredBlocksThatFit(t *testing.T) {
+func TestAddBlocksSumsStoredBlocksThatFitAndStandIns(t *testing.T) {
 	eachPlacement(t, func(t *testing.T, random *rand.Rand, atEnd bool) {
 		for block := range 32 {
 			finder := BlockFinder{Entry: 8, Bit: 1 << block, First: 16, Bytes: Lanes}
 			var sparse []Sparse
-			want, wantWeights := make([]int32, Lanes), int32(0)
-			for range block % 7 {
+			want, absent := make([]int32, Lanes), guarded(t, randomBytes(random, Lanes), atEnd)
+			for range block * block % 41 {
 				mask, before, weight := random.Uint32(), random.IntN(3), int16(random.Uint32())
 				row := randomBytes(random, 16+Lanes*random.IntN(24))
 				binary.LittleEndian.PutUint64(row[8:], uint64(before)<<32|uint64(mask))
@@ -20,20 +20,20 @@ func TestAddBlocksSumsTheStoredBlocksThatFit(t *testing.T) {
 				for earlier := range block {
 					before += int(mask >> earlier & 1)
 				}
+				values := absent
 				if start := 16 + before*Lanes; mask>>block&1 == 1 && start < len(row) {
-					wantWeights += int32(weight)
-					for i := range want {
-						want[i] += int32(weight) * int32(row[start+i])
-					}
+					values = row[start:]
+				}
+				for i := range want {
+					want[i] += int32(weight) * int32(values[i])
 				}
 			}
 			var rows Rows
 			rows.Reset(Lanes, 1)
 			got := make([]int32, Lanes)
-			weights := rows.AddBlocks(finder, sparse)
+			rows.AddBlocks(finder, guarded(t, sparse, atEnd), absent)
 			rows.Sum(got, got)
 			equal(t, "sums", got, want)
-			equal(t, "weights", []int32{weights}, []int32{wantWeights})
 		}
 	})
 }

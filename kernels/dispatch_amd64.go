@@ -43,11 +43,12 @@ func sumWide(dst, base []int32, terms []term) {
 	}
 }
 
-func findBlocks(terms []term, rows []Sparse, f BlockFinder) (found int, weights int32) {
+func findBlocks(terms []term, rows []Sparse, absent *byte, f BlockFinder) {
 	if active == plainGo {
-		return findBlocksGo(terms, rows, f)
+		findBlocksGo(terms, rows, absent, f)
+	} else {
+		findBlocksPOPCNT(terms, rows, absent, f.Entry, f.Bit, f.First, f.Bytes) // every CPU with AVX2 has it
 	}
-	return findBlocksPOPCNT(terms, rows, f.Entry, f.Bit, f.First, f.Bytes) // every CPU with AVX2 has it
 }
 
 func argMax(scores []int32) (at int, top int32) {
@@ -192,7 +193,7 @@ func foldASCIIAVX2(masks []TextMasks, text []byte, sets *[2]ByteSet)
 func prefetchRows(terms []term, rowBytes int)
 
 //go:noescape
-func findBlocksPOPCNT(terms []term, rows []Sparse, entry int, bit uint32, first, bytes int) (found int, weights int32)
+func findBlocksPOPCNT(terms []term, rows []Sparse, absent *byte, entry int, bit uint32, first, bytes int)
 
 //go:noescape
 func prefetchAt(data []byte, offsets []uint64)

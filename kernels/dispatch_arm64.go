@@ -51,8 +51,8 @@ func addScaled(dst, src []float32, scale float32) {
 	}
 }
 
-func findBlocks(terms []term, rows []Sparse, f BlockFinder) (found int, weights int32) {
-	return findBlocksGo(terms, rows, f)
+func findBlocks(terms []term, rows []Sparse, absent *byte, f BlockFinder) {
+	findBlocksGo(terms, rows, absent, f)
 }
 
 func pickAtLeast(dst []Pick, scores []int32, floor int32) int { return pickByMasks(dst, scores, floor) }

@@ -15,8 +15,8 @@ func foldASCII(m []TextMasks, text []byte, s *[2]ByteSet) { foldASCIIGo(m, text,
 func prefetchRows([]term, int)                            {}
 func prefetchAt([]byte, []uint64)                         {}
 
-func findBlocks(terms []term, rows []Sparse, f BlockFinder) (found int, weights int32) {
-	return findBlocksGo(terms, rows, f)
+func findBlocks(terms []term, rows []Sparse, absent *byte, f BlockFinder) {
+	findBlocksGo(terms, rows, absent, f)
 }
 
 func pickAtLeast(dst []Pick, scores []int32, floor int32) int { return pickByMasks(dst, scores, floor) }

@@ -3213,61 +3213,56 @@ block32more:
 	VZEROUPPER
 	RET
 
-// func findBlocksPOPCNT(terms []struct{}, rows []struct{}, entry int, bit uint32, first int, bytes int) (found int, weights int32)
-// Requires: MMX+, POPCNT
-TEXT ·findBlocksPOPCNT(SB), NOSPLIT, $0-92
-	MOVQ  terms_base+0(FP), AX
-	MOVQ  rows_base+24(FP), CX
-	MOVQ  rows_len+32(FP), DX
-	MOVQ  entry+48(FP), BX
-	MOVQ  first+64(FP), SI
-	MOVQ  bytes+72(FP), DI
-	MOVL  bit+56(FP), R8
-	MOVL  R8, R9
-	DECL  R9
-	XORL  R10, R10
-	TESTQ DX, DX
-	JZ    done
+// func findBlocksPOPCNT(terms []struct{}, rows []struct{}, absent *byte, entry int, bit uint32, first int, bytes int)
+// Requires: CMOV, MMX+, POPCNT
+TEXT ·findBlocksPOPCNT(SB), NOSPLIT, $0-88
+	MOVQ terms_base+0(FP), AX
+	MOVQ rows_base+24(FP), CX
+	MOVQ rows_len+32(FP), DX
+	MOVQ absent+48(FP), BX
+	MOVQ entry+56(FP), SI
+	MOVQ first+72(FP), DI
+	MOVQ bytes+80(FP), R8
+	MOVL bit+64(FP), R9
+	LEAL -1(R9)(R9*1), R10
+
+	// One index counts up to zero, from the ends of both lists
+	IMUL3Q $0x10, DX, DX
+	LEAQ   (AX)(DX*1), AX
+	LEAQ   (CX)(DX*2), CX
+	NEGQ   DX
+	JZ     done
 
 row:
-	MOVQ    (CX), R11
-	MOVL    (R11)(BX*1), R13
-	MOVL    4(R11)(BX*1), R12
-	MOVL    R13, R14
-	ANDL    R9, R14
-	POPCNTL R14, R14
-	ADDQ    R14, R12
-	IMULQ   DI, R12
-	ADDQ    SI, R12
+	CMPQ       DX, $-256
+	JGE        last
+	MOVQ       512(CX)(DX*2), R11
+	PREFETCHT0 (R11)(SI*1)
 
-	// has becomes all ones if the block is stored and ends within the row
-	ANDL       R8, R13
-	NEGL       R13
-	SBBQ       R13, R13
-	LEAQ       -1(R12)(DI*1), R14
-	CMPQ       R14, 8(CX)
-	SBBQ       R14, R14
-	ANDQ       R14, R13
-	ANDQ       R13, R12
-	ADDQ       R12, R11
+last:
+	MOVQ    (CX)(DX*2), R11
+	MOVL    (R11)(SI*1), R12
+	ANDL    R10, R12
+	POPCNTL R12, R13
+	ADDL    4(R11)(SI*1), R13
+	IMULQ   R8, R13
+	ADDQ    DI, R13
+
+	// The count took in the block itself, so this is where it ends
+	ADDQ       R13, R11
+	SUBQ       R8, R11
+	CMPQ       R13, 8(CX)(DX*2)
+	CMOVQHI    BX, R11
+	CMPL       R12, R9
+	CMOVQCS    BX, R11
 	PREFETCHT0 (R11)
-	MOVWLSX    24(CX), R14
-	MOVQ       R11, (AX)
-	MOVL       R14, 8(AX)
-	ANDL       R13, R14
-	ADDL       R14, R10
-	ANDQ       $0x10, R13
-	ADDQ       R13, AX
-	ADDQ       $0x00000020, CX
-	SUBQ       $0x00000001, DX
-	JG         row
+	MOVWLSX    24(CX)(DX*2), R12
+	MOVQ       R11, (AX)(DX*1)
+	MOVL       R12, 8(AX)(DX*1)
+	ADDQ       $0x10, DX
+	JL         row
 
 done:
-	MOVQ terms_base+0(FP), CX
-	SUBQ CX, AX
-	SHRQ $0x04, AX
-	MOVQ AX, found+80(FP)
-	MOVL R10, weights+88(FP)
 	RET
 
 // func prefetchRows(terms []struct{}, rowBytes int)

@@ -21,6 +21,7 @@ type Scorer struct {
 	flights [inFlight]flight
 	outlook outlook
 	gains   []int32
+	zeros   []byte // a block
 	recent  [256]weighing // by makeup, which few documents are the first to have
 
 	spare         opening // for the places beyond the first
@@ -59,7 +60,7 @@ type opening struct {
 // NewScorer returns a scorer that reads rows from source, and lists up to top places.
 func (r *Region) NewScorer(source *rows.Source, top int) *Scorer {
 	units := max(r.shape.Tiles, r.shape.TileCells)
-	s := &Scorer{Region: r, reader: source.NewReader(), top: top, gains: make([]int32, units)}
+	s := &Scorer{Region: r, reader: source.NewReader(), top: top, gains: make([]int32, units), zeros: make([]byte, r.shape.TileCells)}
 	s.spare.cells = newPosterior(r.shape.TileCells)
 	for i := range s.flights {
 		s.flights[i].tiles, s.flights[i].cells = newPosterior(r.shape.Tiles), newPosterior(r.shape.TileCells)
@@ -147,7 +148,7 @@ func (s *Scorer) open(o *opening, f *flight, tile int) {
 	sum := &o.cells.sum
 	sum.Reset(len(o.prior), 1)
 	o.addLength(sum, &f.byCell)
-	sum.AddBlocks(s.shape.Finder(tile), f.terms)
+	sum.AddBlocks(s.shape.Finder(tile), f.terms, s.zeros)
 }
 
 // A unit is likely if it has such a part of the top one's mass, or of what each of flatUnits equal ones would have.

@@ -16,27 +16,32 @@ type Scorer struct {
 	reader  *rows.Reader
 	flights [4]flight
 	scores  []int32
+	zeros   []byte // a block
 }
 
 // flight is a document under way. Each step ends by asking for the memory of
 // the next, which arrives while the other documents take their steps.
 type flight struct {
-	answer *query.Answer // nil when the flight is free
-	terms  []kernels.Sparse
-	length int
-	sum    kernels.Rows
+	answer  *query.Answer // nil when the flight is free
+	terms   []kernels.Sparse
+	length  int
+	lacking int32 // what the blocks' bias takes from every score
+	sum     kernels.Rows
 
-	bounds  []int32        // of every tile at first, and then of the rivals
-	rivals  []kernels.Pick // the tiles that could beat the first one's best cell
-	opened  int
-	tile    int   // the one whose blocks are in sum
-	lacking int32 // what their bias takes from every score
-	best    int32
+	bounds []int32        // of every tile at first, and then of the rivals
+	rivals []kernels.Pick // the tiles that could beat the first one's best cell
+	opened int
+	tile   int // the one whose blocks are in sum
+	best   int32
 }
 
 // NewScorer returns a scorer that reads rows from source.
 func (c *Classifier) NewScorer(source *rows.Source) *Scorer {
 	s := &Scorer{Classifier: c, reader: source.NewReader(), scores: make([]int32, c.shape.TileCells)}
+	s.zeros = make([]byte, c.shape.BlockBytes())
+	for i := range c.shape.TileCells {
+		setValue(s.zeros, i, 0)
+	}
 	for i := range s.flights {
 		f := &s.flights[i]
 		f.bounds = make([]int32, c.shape.Tiles)
@@ -71,7 +76,7 @@ func (s *Scorer) Score(queries []query.Query, answers []query.Answer) error {
 
 // fetch lists a document's summaries, or answers it at once where pruning does not apply.
 func (s *Scorer) fetch(f *flight, q *query.Query, answer *query.Answer) (err error) {
-	f.terms, f.length, answer.Slot = f.terms[:0], s.length(q), s.fallback
+	f.terms, f.length, f.lacking, answer.Slot = f.terms[:0], s.length(q), 0, s.fallback
 	if f.length == 0 {
 		return nil
 	}
@@ -86,6 +91,7 @@ func (s *Scorer) fetch(f *flight, q *query.Query, answer *query.Answer) (err err
 		}
 		f.terms = append(f.terms, kernels.Sparse{Row: row, Weight: int16(term.Count)})
 		f.sum.Add(row, term.Count)
+		f.lacking += term.Count * bias
 	}
 	if len(f.terms) < len(q.Terms) || f.length > mostWords {
 		answer.Slot, err = s.scanForBest(q)
@@ -94,6 +100,9 @@ func (s *Scorer) fetch(f *flight, q *query.Query, answer *query.Answer) (err err
 	f.sum.Prefetch(s.shape.HeadBytes())
 	f.sum.Add(s.leastZ, -int32(f.length))
 	f.answer, f.opened, f.best = answer, 0, math.MinInt32
+	for _, weight := range zWeights(f.length) {
+		f.lacking -= int32(weight) * bias
+	}
 	return nil
 }
 
@@ -140,14 +149,12 @@ func (s *Scorer) keepRivals(f *flight) {
 func (s *Scorer) open(f *flight, tile int) {
 	f.tile, f.opened = tile, f.opened+1
 	f.sum.Reset(s.shape.TileCells, 2)
-	weights := f.sum.AddBlocks(s.shape.Finder(tile), f.terms)
+	f.sum.AddBlocks(s.shape.Finder(tile), f.terms, s.zeros)
 	for part, weight := range zWeights(f.length) {
 		if weight > 0 {
 			f.sum.Add(s.z[part][tile*s.shape.BlockBytes():], -int32(weight))
-			weights -= int32(weight)
 		}
 	}
-	f.lacking = weights * bias
 }
 
 // beats breaks ties by the lowest cell number.
