@@ -13,6 +13,8 @@ import (
 	"sync/atomic"
 
 	"github.com/cespare/xxhash/v2"
+
+	"geokde/kernels"
 )
 
 // Version is the format version that this package writes, and the newest that it reads.
@@ -25,7 +27,7 @@ const (
 	nameBytes   = 24
 	entryBytes  = nameBytes + 16 // name, offset, length
 	pageBytes   = 16 << 10
-	lineBytes   = 64 // sections and rows start on a cache line
+	lineBytes   = kernels.LineBytes // sections and rows start on a cache line
 )
 
 // The errors that opening or using a model may wrap.

@@ -61,7 +61,7 @@ func (m *Model) parse() (err error) {
 	m.slots, m.keys = m.section(slotsSection), m.section(keysSection)
 	m.observations, m.observationOffsets = m.section(observationsSection), m.section(observationOffsetsSection)
 	m.rows, m.rowOffsets = m.section(rowsSection), m.section(rowOffsetsSection)
-	if m.slots.Bytes == 0 || m.slots.Bytes%lineBytes != 0 || m.observationOffsets.Bytes < 8 ||
+	if m.slots.Bytes == 0 || m.slots.Bytes%lineBytes != 0 || m.slots.Bytes/slotBytes > MostWordIDs || m.observationOffsets.Bytes < 8 ||
 		m.Precomputed() && m.rowOffsets.Bytes != m.observationOffsets.Bytes {
 		return damaged("a section has the wrong size")
 	}

@@ -37,8 +37,8 @@ func (m *Model) verifyVocabulary() error {
 	var padded []byte
 	return m.EachWord(func(key []byte, word Word) error {
 		padded = append(append(padded[:0], key...), make([]byte, KeyPadding)...)
-		p, hash := hashKey(padded, uint32(len(key)))
-		found, err := m.search(p, homeOffset(hash, m.slots.Bytes), key)
+		p, offset := homeOf(padded, uint32(len(key)), m.slots.Bytes)
+		found, err := m.search(p, offset, key)
 		if err == nil && (found != word || int(word.Row) >= m.RowCount()) {
 			err = damaged("section %s: slot %d", slotsSection, word.ID)
 		}

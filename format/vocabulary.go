@@ -5,8 +5,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
-	"math/bits"
-	"slices"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -39,100 +37,37 @@ const MostWordIDs = 1 << rowBits
 // Unknown is the ID of a key that is not in the vocabulary.
 const Unknown = math.MaxUint32
 
-// probe is what a slot that holds a key looks like, with the row and offset left zero.
-type probe struct{ low, high uint64 }
+// A probe is what a slot that holds a key looks like, with the row left zero.
+// A long key's has an offset that no key has, so that only search accepts its slot.
+type probe = kernels.Record
 
-var keyMasks = func() (masks [shortBytes + 1]probe) {
-	for n := range masks {
-		masks[n] = probe{1<<(8*min(n, 8)) - 1, 1<<(8*max(n-8, 0)) - 1}
+const noOffset = math.MaxUint32
+
+var keyMasks = func() (masks [1 << 4]probe) {
+	for n := range shortBytes + 1 {
+		masks[n] = probe{Low: 1<<(8*min(n, 8)) - 1, High: 1<<(8*max(n-8, 0)) - 1}
 	}
 	return masks
 }()
 
-// hashKey hashes the first n bytes of padded. A short key is hashed as its
-// probe: a fixed length keeps the hash free of unpredictable branches.
-func hashKey(padded []byte, n uint32) (probe, uint64) {
+// shortProbe is the probe of the first n bytes of padded, if they are few enough.
+// It is hashed in place of the key: a fixed length needs no unpredictable branch.
+func shortProbe(padded *[KeyPadding]byte, n uint32) probe {
+	masks := &keyMasks[n%uint32(len(keyMasks))]
+	return probe{Low: little.Uint64(padded[:]) & masks.Low, High: little.Uint64(padded[8:])&masks.High | uint64(n)<<60}
+}
+
+// homeOf returns the probe of the first n bytes of padded, and where in the table its search starts.
+func homeOf(padded []byte, n uint32, tableBytes uint64) (p probe, offset uint64) {
+	var hash uint64
 	if n > shortBytes {
-		hash := xxhash.Sum64(padded[:n])
-		return probe{hash<<8 | uint64(padded[0]), longLength << 60}, hash
+		hash = xxhash.Sum64(padded[:n])
+		p = probe{Low: hash<<8 | uint64(padded[0]), High: longLength<<60 | noOffset}
+	} else {
+		p = shortProbe((*[KeyPadding]byte)(padded), n)
+		hash = p.Hash()
 	}
-	p := probe{little.Uint64(padded[:8]) & keyMasks[n].low, little.Uint64(padded[8:16])&keyMasks[n].high | uint64(n)<<60}
-	var fixed [16]byte
-	little.PutUint64(fixed[:], p.low)
-	little.PutUint64(fixed[8:], p.high)
-	return p, xxhash.Sum64(fixed[:])
-}
-
-func homeOffset(hash, tableBytes uint64) uint64 {
-	line, _ := bits.Mul64(hash, tableBytes/lineBytes)
-	return line * lineBytes
-}
-
-// Finder looks up keys in batches. It serves one goroutine.
-type Finder struct {
-	probes  []probe
-	offsets []uint64
-	unsure  []int32  // the keys that their line alone does not settle
-	ahead   []uint64 // for each, what search will read next
-}
-
-// Lookup appends the word of each key. The text goes on for KeyPadding bytes after its last key.
-// It makes three passes, each of which prefetches for the next: hash, probe, and search for the rest.
-func (f *Finder) Lookup(words []Word, m *Model, text []byte, keys []Span) ([]Word, error) {
-	const prefetchRun = 16
-	table := m.body[m.slots.Offset:][:m.slots.Bytes]
-	probes, offsets := slices.Grow(f.probes[:0], len(keys))[:len(keys)], slices.Grow(f.offsets[:0], len(keys))[:len(keys)]
-	f.probes, f.offsets = probes, offsets
-	for i, key := range keys {
-		p, hash := hashKey(text[key.Start:], key.End-key.Start)
-		probes[i], offsets[i] = p, homeOffset(hash, uint64(len(table)))
-		if i%prefetchRun == prefetchRun-1 || i == len(keys)-1 {
-			kernels.Prefetch(table, offsets[i-i%prefetchRun:i+1])
-		}
-	}
-	words = slices.Grow(words, len(keys))
-	found := words[len(words):][:len(keys)]
-	f.probe(found, m, table)
-	for _, i := range f.unsure {
-		var err error
-		if found[i], err = m.search(probes[i], offsets[i], text[keys[i].Start:keys[i].End]); err != nil {
-			return nil, err
-		}
-	}
-	return words[:len(words)+len(keys)], nil
-}
-
-// probe settles the short keys that lie in their home line, and those that it shows to be unknown.
-// It leaves the rest to search. Which slot of the line it is cannot be predicted, so that takes no branch.
-func (f *Finder) probe(found []Word, m *Model, table []byte) {
-	offsets := f.offsets[:len(found)]
-	f.unsure, f.ahead = f.unsure[:0], f.ahead[:0]
-	for i, p := range f.probes[:len(found)] {
-		offset := offsets[i]
-		line := (*[lineBytes]byte)(table[offset : offset+lineBytes])
-		at := mask(little.Uint64(line[16:]) == p.low)&16 | mask(little.Uint64(line[32:]) == p.low)&32 | mask(little.Uint64(line[48:]) == p.low)&48
-		low, high := little.Uint64(line[at&48:]), little.Uint64(line[at&48+8:])
-		checked := m.isChecked((m.slots.Offset + offset) / pageBytes)
-		switch {
-		case checked && (low^p.low)|(high&^(rowMask<<32)^p.high) == 0 && high < longLength<<60:
-			found[i] = Word{uint32((offset + at) / slotBytes), uint32(high>>32) & rowMask}
-		case checked && at == 0 && low != p.low && line[lineBytes-1] == 0:
-			found[i] = Word{ID: Unknown}
-		case low == p.low:
-			f.unsure, f.ahead = append(f.unsure, int32(i)), append(f.ahead, m.keys.Offset+uint64(uint32(high)))
-		default:
-			f.unsure, f.ahead = append(f.unsure, int32(i)), append(f.ahead, m.slots.Offset+offset+lineBytes)
-		}
-	}
-	kernels.Prefetch(m.body, f.ahead)
-}
-
-// mask is all ones if the condition holds, and else zero.
-func mask(condition bool) (ones uint64) {
-	if condition {
-		ones = 1
-	}
-	return -ones
+	return p, kernels.HomeLine(hash, uint32(tableBytes/lineBytes))
 }
 
 // search probes from a key's home slot until it meets the key or an empty slot.
@@ -148,7 +83,7 @@ func (m *Model) search(p probe, offset uint64, key []byte) (Word, error) {
 		if high>>60 == 0 {
 			break
 		}
-		if little.Uint64(slot) == p.low && high>>60 == p.high>>60 {
+		if little.Uint64(slot) == p.Low && high>>60 == p.High>>60 {
 			stored, err := m.slotKey(slot)
 			if err != nil || bytes.Equal(stored, key) {
 				return Word{uint32(offset / slotBytes), uint32(high>>32) & rowMask}, err
@@ -211,20 +146,19 @@ func NewVocabulary(words int) *Vocabulary {
 
 // Add stores a key that is new and not empty.
 func (v *Vocabulary) Add(key []byte, row uint32) error {
-	if len(v.slots)/slotBytes > MostWordIDs || uint64(len(v.keys)) > math.MaxUint32 {
+	if len(v.slots)/slotBytes > MostWordIDs || uint64(len(v.keys)) >= noOffset {
 		return errors.New("the vocabulary is too large for one model; raise --threshold")
 	}
 	v.padded = append(append(v.padded[:0], key...), make([]byte, KeyPadding)...)
-	p, hash := hashKey(v.padded, uint32(len(key)))
+	p, offset := homeOf(v.padded, uint32(len(key)), uint64(len(v.slots)))
 	if len(key) > shortBytes {
-		p.high |= uint64(len(v.keys))
+		p.High = p.High&^noOffset | uint64(len(v.keys))
 		v.keys = append(binary.AppendUvarint(v.keys, uint64(len(key))), key...)
 	}
-	offset := homeOffset(hash, uint64(len(v.slots)))
 	for v.slots[offset+slotBytes-1] != 0 {
 		offset = (offset + slotBytes) % uint64(len(v.slots))
 	}
-	little.PutUint64(v.slots[offset:], p.low)
-	little.PutUint64(v.slots[offset+8:], p.high|uint64(row)<<32)
+	little.PutUint64(v.slots[offset:], p.Low)
+	little.PutUint64(v.slots[offset+8:], p.High|uint64(row)<<32)
 	return nil
 }

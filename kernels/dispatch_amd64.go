@@ -51,6 +51,16 @@ func findBlocks(terms []term, rows []Sparse, absent *byte, f BlockFinder) {
 	}
 }
 
+func homeLines(offsets []uint64, records []Record, lines uint32) {
+	const perVector = 8
+	done := 0
+	if active == avx512 && len(records) >= perVector {
+		done = len(records) &^ (perVector - 1)
+		homeLinesAVX512(offsets, records[:done], lines)
+	}
+	homeLinesGo(offsets[done:], records[done:], lines)
+}
+
 func argMax(scores []int32) (at int, top int32) {
 	switch active {
 	case avx512:
@@ -146,6 +156,9 @@ func sumWideAVX512(dst, base []int32, terms []term)
 
 //go:noescape
 func sumWideAVX2(dst, base []int32, terms []term)
+
+//go:noescape
+func homeLinesAVX512(offsets []uint64, records []Record, lines uint32)
 
 //go:noescape
 func argMaxAVX512(scores []int32) (at int, top int32)

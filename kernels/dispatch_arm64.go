@@ -55,6 +55,10 @@ func findBlocks(terms []term, rows []Sparse, absent *byte, f BlockFinder) {
 	findBlocksGo(terms, rows, absent, f)
 }
 
+func homeLines(offsets []uint64, records []Record, lines uint32) {
+	homeLinesGo(offsets, records, lines)
+}
+
 func pickAtLeast(dst []Pick, scores []int32, floor int32) int { return pickByMasks(dst, scores, floor) }
 
 func addOuter(grid []float32, stride int, across, down []float32, scale float32) {

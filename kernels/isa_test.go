@@ -138,6 +138,7 @@ func TestKernelsDoNotAllocate(t *testing.T) {
 			AddOuter(floats, 8, make([]float32, 8), make([]float32, 4), 1)
 			Log2p1(floats, floats, 1)
 			FoldASCII(make([]TextMasks, 1), text, &[2]ByteSet{})
+			HomeLines(make([]uint64, 9), make([]Record, 9), 1)
 			Prefetch(text, []uint64{0})
 		})
 		if allocations != 0 {

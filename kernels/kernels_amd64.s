@@ -2568,6 +2568,121 @@ DATA firstIndices<>+24(SB)/4, $0x00000006
 DATA firstIndices<>+28(SB)/4, $0x00000007
 GLOBL firstIndices<>(SB), RODATA|NOPTR, $32
 
+// func homeLinesAVX512(offsets []uint64, records []struct{}, lines uint32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·homeLinesAVX512(SB), NOSPLIT, $0-52
+	MOVQ         offsets_base+0(FP), AX
+	MOVQ         records_base+24(FP), CX
+	VBROADCASTSS lines+48(FP), Z0
+	VPBROADCASTQ bits9e3779b185ebca87<>+0(SB), Z1
+	VPBROADCASTQ bitsc2b2ae3d27d4eb4f<>+0(SB), Z2
+	VPBROADCASTQ bits165667b19e3779f9<>+0(SB), Z3
+	VPBROADCASTQ bits85ebca77c2b2ae63<>+0(SB), Z4
+	VPBROADCASTQ bits27d4eb2f165667d5<>+0(SB), Z5
+	MOVQ         records_len+32(FP), DX
+
+hash:
+	VMOVDQU32 (CX), Z6
+	VMOVDQU32 Z5, Z7
+	VMOVDQU32 evenQwords<>+0(SB), Z8
+	VPERMI2Q  64(CX), Z6, Z8
+	VPMULLQ   Z2, Z8, Z8
+	VPROLQ    $0x1f, Z8, Z8
+	VPMULLQ   Z1, Z8, Z8
+	VPXORQ    Z8, Z7, Z7
+	VPROLQ    $0x1b, Z7, Z7
+	VPMULLQ   Z1, Z7, Z7
+	VPADDQ    Z4, Z7, Z7
+	VMOVDQU32 oddQwords<>+0(SB), Z8
+	VPERMI2Q  64(CX), Z6, Z8
+	VPMULLQ   Z2, Z8, Z8
+	VPROLQ    $0x1f, Z8, Z8
+	VPMULLQ   Z1, Z8, Z8
+	VPXORQ    Z8, Z7, Z7
+	VPROLQ    $0x1b, Z7, Z7
+	VPMULLQ   Z1, Z7, Z7
+	VPADDQ    Z4, Z7, Z7
+	VPSRLQ    $0x21, Z7, Z8
+	VPXORQ    Z8, Z7, Z7
+	VPMULLQ   Z2, Z7, Z7
+	VPSRLQ    $0x1d, Z7, Z8
+	VPXORQ    Z8, Z7, Z7
+	VPMULLQ   Z3, Z7, Z7
+	VPSRLQ    $0x20, Z7, Z8
+	VPXORQ    Z8, Z7, Z7
+
+	// The top 32 bits of hash times lines, from its two halves
+	VPMULUDQ  Z0, Z7, Z8
+	VPSRLQ    $0x20, Z8, Z8
+	VPSRLQ    $0x20, Z7, Z7
+	VPMULUDQ  Z0, Z7, Z7
+	VPADDQ    Z8, Z7, Z7
+	VPSRLQ    $0x20, Z7, Z7
+	VPSLLQ    $0x06, Z7, Z7
+	VMOVDQU32 Z7, (AX)
+	ADDQ      $0x00000040, AX
+	ADDQ      $0x00000080, CX
+	SUBQ      $0x00000008, DX
+	JG        hash
+	VZEROUPPER
+	RET
+
+DATA bits9e3779b185ebca87<>+0(SB)/4, $0x85ebca87
+DATA bits9e3779b185ebca87<>+4(SB)/4, $0x9e3779b1
+GLOBL bits9e3779b185ebca87<>(SB), RODATA|NOPTR, $8
+
+DATA bitsc2b2ae3d27d4eb4f<>+0(SB)/4, $0x27d4eb4f
+DATA bitsc2b2ae3d27d4eb4f<>+4(SB)/4, $0xc2b2ae3d
+GLOBL bitsc2b2ae3d27d4eb4f<>(SB), RODATA|NOPTR, $8
+
+DATA bits165667b19e3779f9<>+0(SB)/4, $0x9e3779f9
+DATA bits165667b19e3779f9<>+4(SB)/4, $0x165667b1
+GLOBL bits165667b19e3779f9<>(SB), RODATA|NOPTR, $8
+
+DATA bits85ebca77c2b2ae63<>+0(SB)/4, $0xc2b2ae63
+DATA bits85ebca77c2b2ae63<>+4(SB)/4, $0x85ebca77
+GLOBL bits85ebca77c2b2ae63<>(SB), RODATA|NOPTR, $8
+
+DATA bits27d4eb2f165667d5<>+0(SB)/4, $0x165667d5
+DATA bits27d4eb2f165667d5<>+4(SB)/4, $0x27d4eb2f
+GLOBL bits27d4eb2f165667d5<>(SB), RODATA|NOPTR, $8
+
+DATA evenQwords<>+0(SB)/4, $0x00000000
+DATA evenQwords<>+4(SB)/4, $0x00000000
+DATA evenQwords<>+8(SB)/4, $0x00000002
+DATA evenQwords<>+12(SB)/4, $0x00000000
+DATA evenQwords<>+16(SB)/4, $0x00000004
+DATA evenQwords<>+20(SB)/4, $0x00000000
+DATA evenQwords<>+24(SB)/4, $0x00000006
+DATA evenQwords<>+28(SB)/4, $0x00000000
+DATA evenQwords<>+32(SB)/4, $0x00000008
+DATA evenQwords<>+36(SB)/4, $0x00000000
+DATA evenQwords<>+40(SB)/4, $0x0000000a
+DATA evenQwords<>+44(SB)/4, $0x00000000
+DATA evenQwords<>+48(SB)/4, $0x0000000c
+DATA evenQwords<>+52(SB)/4, $0x00000000
+DATA evenQwords<>+56(SB)/4, $0x0000000e
+DATA evenQwords<>+60(SB)/4, $0x00000000
+GLOBL evenQwords<>(SB), RODATA|NOPTR, $64
+
+DATA oddQwords<>+0(SB)/4, $0x00000001
+DATA oddQwords<>+4(SB)/4, $0x00000000
+DATA oddQwords<>+8(SB)/4, $0x00000003
+DATA oddQwords<>+12(SB)/4, $0x00000000
+DATA oddQwords<>+16(SB)/4, $0x00000005
+DATA oddQwords<>+20(SB)/4, $0x00000000
+DATA oddQwords<>+24(SB)/4, $0x00000007
+DATA oddQwords<>+28(SB)/4, $0x00000000
+DATA oddQwords<>+32(SB)/4, $0x00000009
+DATA oddQwords<>+36(SB)/4, $0x00000000
+DATA oddQwords<>+40(SB)/4, $0x0000000b
+DATA oddQwords<>+44(SB)/4, $0x00000000
+DATA oddQwords<>+48(SB)/4, $0x0000000d
+DATA oddQwords<>+52(SB)/4, $0x00000000
+DATA oddQwords<>+56(SB)/4, $0x0000000f
+DATA oddQwords<>+60(SB)/4, $0x00000000
+GLOBL oddQwords<>(SB), RODATA|NOPTR, $64
+
 // func sumBytesVNNI(dst []int32, base []int32, terms []struct{})
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL, AVX512VNNI
 TEXT ·sumBytesVNNI(SB), NOSPLIT, $0-72

@@ -18,6 +18,7 @@ func main() {
 	}
 	avx2.atLeast()
 	avx512.pickAtLeast()
+	avx512.homeLines()
 	avx512VNNI.sumBytes()
 	findBlocks()
 	prefetchRows()

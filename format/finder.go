@@ -1,0 +1,125 @@
+package format
+
+import (
+	"slices"
+
+	"geokde/kernels"
+)
+
+// Finder looks up keys in batches. It serves one goroutine and one model.
+// Whether a key is long, or known, or in which slot, cannot be predicted, so its loops take no branch on that.
+type Finder struct {
+	probes  []probe
+	offsets []uint64
+	listed  []uint32 // the keys that a pass leaves to a slower one
+	ahead   []uint64 // for each, what search will read next
+	checked uint64   // how many bytes at the start of the table are known to be sound
+}
+
+func sized[T any](buffer []T, n int) []T { return slices.Grow(buffer[:0], n)[:n] }
+
+// Lookup appends the word of each key. The text goes on for KeyPadding bytes after its last key.
+// It makes three passes, each of which prefetches for the next: hash, probe, and search for the rest.
+func (f *Finder) Lookup(words []Word, m *Model, text []byte, keys []Span) ([]Word, error) {
+	table := m.body[m.slots.Offset:][:m.slots.Bytes]
+	f.probes, f.offsets, f.listed = sized(f.probes, len(keys)), sized(f.offsets, len(keys)), sized(f.listed, len(keys))
+	f.hash(table, text, keys)
+	if err := f.check(m); err != nil {
+		return nil, err
+	}
+	words = slices.Grow(words, len(keys))
+	found := words[len(words):][:len(keys)]
+	unsure := f.probe(found, table)
+	f.prefetchSearches(m, unsure)
+	for _, i := range unsure {
+		var err error
+		if found[i], err = m.search(f.probes[i], f.offsets[i], text[keys[i].Start:keys[i].End]); err != nil {
+			return nil, err
+		}
+	}
+	return words[:len(words)+len(keys)], nil
+}
+
+func (f *Finder) hash(table, text []byte, keys []Span) {
+	const run = 64 // keys, whose lines load while the next are hashed
+	for first := 0; first < len(keys); first += run {
+		keys := keys[first:min(first+run, len(keys))]
+		probes, offsets := f.probes[first:][:len(keys)], f.offsets[first:][:len(keys)]
+		long := shortProbes(probes, f.listed, text, keys)
+		kernels.HomeLines(offsets, probes, uint32(len(table)/lineBytes))
+		for _, i := range long {
+			probes[i], offsets[i] = homeOf(text[keys[i].Start:], keys[i].End-keys[i].Start, uint64(len(table)))
+		}
+		kernels.Prefetch(table, offsets)
+	}
+}
+
+// shortProbes takes every key for short, and lists those that are not.
+func shortProbes(probes []probe, long []uint32, text []byte, keys []Span) []uint32 {
+	probes, n := probes[:len(keys)], uint64(0)
+	for i, key := range keys {
+		start := uint64(key.Start)
+		probes[i] = shortProbe((*[KeyPadding]byte)(text[start:start+KeyPadding:len(text)]), key.End-key.Start)
+		long[n] = uint32(i)
+		n += one(key.End-key.Start > shortBytes)
+	}
+	return long[:n]
+}
+
+// check covers the home lines, and costs nothing once the whole table has been used.
+func (f *Finder) check(m *Model) error {
+	for f.checked < m.slots.Bytes && m.isChecked((m.slots.Offset+f.checked)/pageBytes) {
+		f.checked += pageBytes - (m.slots.Offset+f.checked)%pageBytes
+	}
+	if f.checked >= m.slots.Bytes {
+		return nil
+	}
+	for _, offset := range f.offsets {
+		if !m.isChecked((m.slots.Offset + offset) / pageBytes) {
+			if _, err := m.read(m.slots, offset, offset+lineBytes); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// probe settles the short keys that lie in their home line, and the keys that it shows to be unknown. It lists the rest.
+func (f *Finder) probe(found []Word, table []byte) []uint32 {
+	offsets, unsure, n := f.offsets[:len(found)], f.listed, uint64(0)
+	for i, p := range f.probes[:len(found)] {
+		offset := offsets[i]
+		line := (*[lineBytes]byte)(table[offset : offset+lineBytes : len(table)])
+		at := 16*one(little.Uint64(line[16:]) == p.Low) | 32*one(little.Uint64(line[32:]) == p.Low) | 48*one(little.Uint64(line[48:]) == p.Low)
+		low, high := little.Uint64(line[at&48:]), little.Uint64(line[at&48+8:])
+		missed := one((low^p.Low)|(high&^(rowMask<<32)^p.High) != 0)
+		found[i] = Word{uint32((offset+at)/slotBytes) | uint32(-missed), uint32(high>>32) & rowMask &^ uint32(-missed)}
+		unsure[n] = uint32(i)
+		n += missed & (one(low == p.Low) | one(at|uint64(line[lineBytes-1]) != 0))
+	}
+	return unsure[:n]
+}
+
+// prefetchSearches loads the long key that a line points to, or else the next line.
+func (f *Finder) prefetchSearches(m *Model, unsure []uint32) {
+	f.ahead = f.ahead[:0]
+	for _, i := range unsure {
+		offset := m.slots.Offset + f.offsets[i]
+		line, next := (*[lineBytes]byte)(m.body[offset:]), offset+lineBytes
+		for at := 0; at < lineBytes; at += slotBytes {
+			if key := m.keys.Offset + uint64(little.Uint32(line[at+8:])); little.Uint64(line[at:]) == f.probes[i].Low {
+				next = key
+			}
+		}
+		f.ahead = append(f.ahead, next)
+	}
+	kernels.Prefetch(m.body, f.ahead)
+}
+
+// one is 1 if the condition holds, and else 0.
+func one(condition bool) (n uint64) {
+	if condition {
+		n = 1
+	}
+	return n
+}
