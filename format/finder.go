@@ -6,9 +6,10 @@ import (
 	"geokde/kernels"
 )
 
-// Finder looks up keys in batches. It serves one goroutine and one model.
+// Finder looks up keys in batches. It serves one goroutine, within the model's Use.
 // Whether a key is long, or known, or in which slot, cannot be predicted, so its loops take no branch on that.
 type Finder struct {
+	model   *Model
 	probes  []probe
 	offsets []uint64
 	listed  []uint32 // the keys that a pass leaves to a slower one
@@ -16,21 +17,25 @@ type Finder struct {
 	checked uint64   // how many bytes at the start of the table are known to be sound
 }
 
+// NewFinder returns a finder of the model's words.
+func (m *Model) NewFinder() *Finder { return &Finder{model: m} }
+
 func sized[T any](buffer []T, n int) []T { return slices.Grow(buffer[:0], n)[:n] }
 
 // Lookup appends the word of each key. The text goes on for KeyPadding bytes after its last key.
 // It makes three passes, each of which prefetches for the next: hash, probe, and search for the rest.
-func (f *Finder) Lookup(words []Word, m *Model, text []byte, keys []Span) ([]Word, error) {
+func (f *Finder) Lookup(words []Word, text []byte, keys []Span) ([]Word, error) {
+	m := f.model
 	table := m.body[m.slots.Offset:][:m.slots.Bytes]
 	f.probes, f.offsets, f.listed = sized(f.probes, len(keys)), sized(f.offsets, len(keys)), sized(f.listed, len(keys))
 	f.hash(table, text, keys)
-	if err := f.check(m); err != nil {
+	if err := f.check(); err != nil {
 		return nil, err
 	}
 	words = slices.Grow(words, len(keys))
 	found := words[len(words):][:len(keys)]
 	unsure := f.probe(found, table)
-	f.prefetchSearches(m, unsure)
+	f.prefetchSearches(unsure)
 	for _, i := range unsure {
 		var err error
 		if found[i], err = m.search(f.probes[i], f.offsets[i], text[keys[i].Start:keys[i].End]); err != nil {
@@ -67,7 +72,8 @@ func shortProbes(probes []probe, long []uint32, text []byte, keys []Span) []uint
 }
 
 // check covers the home lines, and costs nothing once the whole table has been used.
-func (f *Finder) check(m *Model) error {
+func (f *Finder) check() error {
+	m := f.model
 	for f.checked < m.slots.Bytes && m.isChecked((m.slots.Offset+f.checked)/pageBytes) {
 		f.checked += pageBytes - (m.slots.Offset+f.checked)%pageBytes
 	}
@@ -101,7 +107,8 @@ func (f *Finder) probe(found []Word, table []byte) []uint32 {
 }
 
 // prefetchSearches loads the long key that a line points to, or else the next line.
-func (f *Finder) prefetchSearches(m *Model, unsure []uint32) {
+func (f *Finder) prefetchSearches(unsure []uint32) {
+	m := f.model
 	f.ahead = f.ahead[:0]
 	for _, i := range unsure {
 		offset := m.slots.Offset + f.offsets[i]

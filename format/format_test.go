@@ -185,7 +185,7 @@ func lookUp(t *testing.T, m *Model, keys []string) []Word {
 		text = append(text, key...)
 		spans = append(spans, Span{uint32(len(text) - len(key)), uint32(len(text))})
 	}
-	words, err := new(Finder).Lookup(nil, m, append(text, bytes.Repeat([]byte{'x'}, KeyPadding)...), spans)
+	words, err := m.NewFinder().Lookup(nil, append(text, bytes.Repeat([]byte{'x'}, KeyPadding)...), spans)
 	check(t, err)
 	return words
 }

@@ -18,7 +18,7 @@ func WordCounts(m *format.Model, text string, sites int) (word string, counts []
 	}
 	var batch token.Batch
 	tokenizer.Tokenize(&batch, []corpus.Document{{Text: []byte(text)}})
-	words, err := new(format.Finder).Lookup(nil, m, batch.Bytes, batch.Keys)
+	words, err := m.NewFinder().Lookup(nil, batch.Bytes, batch.Keys)
 	if err != nil {
 		return "", nil, err
 	}

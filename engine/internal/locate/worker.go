@@ -19,7 +19,7 @@ type Worker struct {
 
 	tokenizer *token.Tokenizer
 	batch     token.Batch
-	finder    format.Finder
+	finder    *format.Finder
 	words     []format.Word // per key of the batch
 	stems     stems
 	merger    merger
@@ -40,7 +40,7 @@ type stems struct {
 // NewWorker returns a worker.
 func (l *Locator) NewWorker() *Worker {
 	tokenizer, _ := l.newTokenizer() // New has made one
-	return &Worker{Locator: l, Scorer: l.newScorer(), tokenizer: tokenizer}
+	return &Worker{Locator: l, Scorer: l.newScorer(), tokenizer: tokenizer, finder: l.Model.NewFinder()}
 }
 
 // LabelStages makes the worker set the profile label "stage" on its goroutine, beside ctx's labels, and stop when ctx ends.
@@ -94,7 +94,7 @@ func (w *Worker) Queries(docs []corpus.Document) (_ []query.Query, err error) {
 	label(w.tokenizing)
 	w.tokenizer.Tokenize(&w.batch, docs)
 	label(w.scoring)
-	if w.words, err = w.finder.Lookup(w.words[:0], w.Model, w.batch.Bytes, w.batch.Keys); err != nil {
+	if w.words, err = w.finder.Lookup(w.words[:0], w.batch.Bytes, w.batch.Keys); err != nil {
 		return nil, err
 	}
 	if w.rated {
@@ -141,7 +141,7 @@ func (w *Worker) backOff() (err error) {
 		start = ends[token.Extra]
 	}
 	s.Bytes = append(s.Bytes, make([]byte, format.KeyPadding)...)
-	s.words, err = w.finder.Lookup(s.words[:0], w.Model, s.Bytes, s.Keys)
+	s.words, err = w.finder.Lookup(s.words[:0], s.Bytes, s.Keys)
 	for i, stem := range s.words {
 		w.words[s.of[i]] = stem
 	}
