@@ -9,6 +9,7 @@ import (
 
 	"github.com/segmentio/asm/utf8"
 
+	"geokde/engine/corpus/internal/columnar"
 	"geokde/engine/corpus/internal/frame"
 	"geokde/engine/corpus/internal/geotag"
 )
@@ -177,7 +178,10 @@ func (b *batch) rejectRecord(record []byte, offset int, reason error) {
 	}
 	b.count++
 	b.summary.Unreadable++
-	if b.plan.Rejects != nil && len(record) > 0 && !b.source.byRows {
+	if b.plan.Rejects != nil && len(record) > 0 {
+		if b.source.byRows {
+			record = columnar.Line(record)
+		}
 		if b.rejects = append(b.rejects, record...); record[len(record)-1] != '\n' {
 			b.rejects = append(b.rejects, '\n')
 		}

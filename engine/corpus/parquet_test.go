@@ -47,6 +47,7 @@ func TestParquet(t *testing.T) {
 	checkFilesAndPipes(t, map[string]fileCase{
 		"types": {
 			content: small, opts: Options{Geotags: true, Keep: list("tags", "time")}, problems: list("stdin:2: latitude 99"),
+			rejects: `"2"	"c"	"7"	""	"99"	"10.70"	""	"2020-01-02T12:00:00Z"` + "\n",
 			docs: list("9007199254740993|a\nb|user=9223372036854775808|from=Oslo|[][\"x,y\" \"2020-01-02T12:00:00Z\"]|at=59.9,-0.05",
 				`3|d|user=7|[]["" "2020-01-02T12:00:00Z"]|at=1,10.7`),
 		},

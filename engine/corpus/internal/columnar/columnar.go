@@ -129,6 +129,15 @@ func Split(data []byte, cells [][]byte) (size int) {
 	return size
 }
 
+// Line spells a row out for people: its cells in quotes, with Go's escapes, and tabs between them.
+func Line(row []byte) (line []byte) {
+	for cell := make([][]byte, 1); len(row) > 0; {
+		row = row[Split(row, cell):]
+		line = append(strconv.AppendQuote(line, string(cell[0])), '\t')
+	}
+	return line[:max(0, len(line)-1)]
+}
+
 type column struct {
 	kind    parquet.Type
 	pages   parquet.Pages
