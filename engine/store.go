@@ -91,6 +91,8 @@ func (m *Model) Save(ctx context.Context, path string, kernels Kernels, workers 
 
 // store writes the model and commits the output.
 func store(ctx context.Context, model *format.Model, out *atomicfile.File, kernels Kernels, workers int) (Info, error) {
+	newStage(ctx, "write").enter()
+	defer leaveStage(ctx)
 	info, err := infoOf(model)
 	if err != nil {
 		return Info{}, err

@@ -74,6 +74,8 @@ func Train(ctx context.Context, in Input, path string, o TrainOptions) (t Traine
 	if err != nil {
 		return t, err
 	}
+	newStage(ctx, "fit").enter()
+	defer leaveStage(ctx)
 	var model *format.Model
 	if o.Paper != nil {
 		model, err = c.Paper(grid, *o.Paper)
@@ -145,15 +147,20 @@ func readCorpus(ctx context.Context, in Input, reading train.Reading, background
 		return nil, err
 	}
 	in.Geotags = true
+	tokenizing := newStage(ctx, "tokenize")
 	add := func(role train.Role) error {
 		before := c.Posts()
 		summary, err := read(ctx, in, func() func(context.Context, []Document, *train.Chunk) error {
 			preparer := c.NewPreparer()
 			return func(_ context.Context, docs []Document, chunk *train.Chunk) error {
+				tokenizing.enter()
 				preparer.Prepare(chunk, docs, role)
 				return nil
 			}
-		}, c.Add)
+		}, func(chunk *train.Chunk) error {
+			tokenizing.enter()
+			return c.Add(chunk)
+		})
 		if total.Add(summary); err == nil && c.Posts() == before {
 			return errNoGeotags(summary)
 		}

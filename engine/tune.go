@@ -60,6 +60,8 @@ func Tune(ctx context.Context, in Input, o TuneOptions) (t Tuned, err error) {
 	if err != nil {
 		return t, err
 	}
+	newStage(ctx, "fit").enter()
+	defer leaveStage(ctx)
 	tuner := c.NewTuner(dev, search)
 	table, err := tuner.Run(ctx)
 	if err != nil {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"runtime/pprof"
 	"slices"
 
 	"geokde/engine/corpus"
@@ -132,18 +131,18 @@ func (m *Model) writeShard(ctx context.Context, in Input, files []string, shard 
 }
 
 func (m *Model) write(ctx context.Context, in Input, layout *output.Layout, w io.Writer) (Summary, error) {
-	writer, writing := layout.NewWriter(w), pprof.WithLabels(ctx, pprof.Labels("stage", "write"))
+	writer, writing := layout.NewWriter(w), newStage(ctx, "write")
 	summary, err := run(ctx, m, in, func() func(context.Context, *batch[output.Chunk]) {
 		encoder := layout.NewEncoder()
 		return func(_ context.Context, b *batch[output.Chunk]) {
-			pprof.SetGoroutineLabels(writing)
+			writing.enter()
 			encoder.Encode(&b.made, b.docs, b.estimates)
 		}
 	}, func(b *batch[output.Chunk]) error { return writer.Write(&b.made) })
 	if err != nil {
 		return summary, err
 	}
-	pprof.SetGoroutineLabels(writing)
-	defer pprof.SetGoroutineLabels(ctx)
+	writing.enter()
+	defer leaveStage(ctx)
 	return summary, writer.Close()
 }
