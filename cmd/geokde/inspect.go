@@ -100,5 +100,8 @@ func bandwidth(b engine.Bandwidth) string {
 	if b.ByAffinity {
 		return fmt.Sprintf("shared vocabulary (%.0f%%)", 100*b.Share)
 	}
-	return fmt.Sprintf("%.4g km (%.0f%%)", b.Km, 100*b.Share)
+	if b.Km < 10 {
+		return fmt.Sprintf("%.2g km (%.0f%%)", b.Km, 100*b.Share)
+	}
+	return fmt.Sprintf("%.0f km (%.0f%%)", b.Km, 100*b.Share)
 }

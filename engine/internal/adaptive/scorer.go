@@ -21,7 +21,7 @@ type Scorer struct {
 	flights [inFlight]flight
 	outlook outlook
 	gains   []int32
-	zeros   []byte // a block
+	zeros   []byte        // a block
 	recent  [256]weighing // by makeup, which few documents are the first to have
 
 	spare         opening // for the places beyond the first
