@@ -85,6 +85,26 @@ func TestAdaptiveIsCalibratedOnUnseenAuthors(t *testing.T) {
 	}
 }
 
+func TestAFewAuthorsMakeNoModelOverconfident(t *testing.T) {
+	skipIfShort(t)
+	const models = 12
+	in := postsInput(t, unseenPosts(1500, 1))
+	for _, c := range []struct {
+		authors, postsEach int
+		leastCoverage      float64 // ten authors leave half of the towns unseen
+	}{{25, 1, 0.85}, {10, 20, 0.75}} {
+		excess, coverage := 0.0, 0.0
+		for seed := range uint64(models) {
+			path := trainedPath(t, postsInput(t, synthetic.Globe().Posts(100+seed, c.authors, c.postsEach)), engine.TrainOptions{})
+			r := reportOf(t, openedModel(t, path, engine.Options{}), in)
+			excess, coverage = excess+(r.Tenths[0].Confidence-r.Tenths[0].Near)/models, coverage+r.RadiusCoverage/models
+		}
+		if excess > 0.1 || coverage < c.leastCoverage {
+			t.Errorf("%+v: the surest tenth claims %.3f too much, and the radius covers %.3f", c, excess, coverage)
+		}
+	}
+}
+
 func TestTopPlacesAreDistinctAndShareOneProbability(t *testing.T) {
 	in := postsInput(t, unseenPosts(300, 1))
 	plain, most := estimatesOf(t, openedModel(t, smallAdaptive.path(t), engine.Options{}), in), 0

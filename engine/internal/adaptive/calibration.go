@@ -17,9 +17,6 @@ import (
 // Coverage is how often the truth lies within the radius.
 const Coverage = 0.9
 
-// fittingMargin makes up for what coverage loses on authors that the rule was not fitted to.
-const fittingMargin = 0.005
-
 // Calibration maps the raw posterior, which is too sure or not sure enough, to
 // what held-out authors bore out. It has one rule for each kind of query.
 type Calibration [kinds]Rule
@@ -92,9 +89,11 @@ func Calibrate(ctx context.Context, p *Parameters, folds []Fold) ([]Outcome, err
 		}
 	}
 	// A kind with few examples stays close to the rule for all.
-	shared := refit(raw, placed, p.NearKm)
+	c := newCaution(folds)
+	shared := refit(raw, placed, p.NearKm, c)
 	for kind := range p.Calibration {
-		p.Calibration[kind] = refit(shared, slices.DeleteFunc(slices.Clone(placed), func(o Outcome) bool { return o.kind != kind }), p.NearKm)
+		p.Calibration[kind] = refit(shared, slices.DeleteFunc(slices.Clone(placed), func(o Outcome) bool { return o.kind != kind }), p.NearKm, c)
+		c.temper(&p.Calibration[kind], placed, p.NearKm)
 	}
 	for i := range outcomes {
 		o := &outcomes[i]
@@ -125,7 +124,7 @@ func scoreFold(p *Parameters, fold Fold) (outcomes []Outcome, err error) {
 	return outcomes, errors.Join(err, source.Close())
 }
 
-func refit(rule Rule, outcomes []Outcome, nearKm float64) Rule {
+func refit(rule Rule, outcomes []Outcome, nearKm float64, c caution) Rule {
 	x, near, logKm := make([][]float64, len(outcomes)), make([]float64, len(outcomes)), make([]float64, len(outcomes))
 	for i := range outcomes {
 		o := &outcomes[i]
@@ -136,6 +135,6 @@ func refit(rule Rule, outcomes []Outcome, nearKm float64) Rule {
 		}
 	}
 	regress.Logistic(rule.Confidence[:], x, near)
-	regress.Quantile(rule.Radius[:], x, logKm, Coverage+fittingMargin)
+	regress.Quantile(rule.Radius[:], x, logKm, c.coverage)
 	return rule
 }

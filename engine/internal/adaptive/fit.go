@@ -17,8 +17,9 @@ import (
 
 // Fold is a model made without some authors, and those authors' documents.
 type Fold struct {
-	Model *format.Model
-	Cases []Case
+	Model   *format.Model
+	Cases   []Case
+	Authors int
 }
 
 // Case is a held-out query with its truth.

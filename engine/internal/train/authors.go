@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"slices"
 
+	"geokde/engine/geo"
 	"geokde/engine/internal/adaptive"
 	"geokde/engine/internal/token"
 )
 
-// settleAuthors returns the number of authors. Where there are too few to hold
-// some out, as in one person's archive, every post becomes its own.
+// settleAuthors returns the number of authors. Where they are few and roam, as in one person's archive,
+// every post becomes its own. Those who stay put stay whole: held out, a post of theirs would be too easy to place.
 func (c *Corpus) settleAuthors() int {
 	const few = 20
 	var authors []uint64
@@ -19,7 +20,7 @@ func (c *Corpus) settleAuthors() int {
 		}
 	}
 	slices.Sort(authors)
-	if n := len(slices.Compact(authors)); n >= few || c.Shareable {
+	if n := len(slices.Compact(authors)); n >= few || c.Shareable || c.authorsStayPut() {
 		return n
 	}
 	for i := range c.docs {
@@ -31,6 +32,27 @@ func (c *Corpus) settleAuthors() int {
 		}
 	}
 	return c.posts
+}
+
+// authorsStayPut reports whether the authors' own centres account for most of the posts' spread.
+func (c *Corpus) authorsStayPut() bool {
+	spread := func(docs []uint32) (squares float64) {
+		var centre geo.Vector
+		for _, i := range docs {
+			centre = centre.Plus(c.docs[i].point().Vector(), 1/float64(len(docs)))
+		}
+		for _, i := range docs {
+			position := c.docs[i].point().Vector()
+			squares += position.Chord2(&centre)
+		}
+		return squares
+	}
+	posts := slices.DeleteFunc(c.sortedBy(byAuthor), func(i uint32) bool { return c.docs[i].role == gazetteer })
+	own := 0.0
+	for docs := range c.runs(posts, byAuthor) {
+		own += spread(docs)
+	}
+	return 2*own < spread(posts)
 }
 
 // borrow picks background authors, by hash, until they have about the given share of the posts that shape the prior.

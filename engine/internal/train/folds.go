@@ -86,7 +86,7 @@ func (p *placed) fold(held [][]uint32, kept func(*document) bool) (adaptive.Fold
 	}
 	draft.Vocabulary = format.NewVocabulary(0)
 	model, err := draft.Model()
-	f := adaptive.Fold{Model: model}
+	f := adaptive.Fold{Model: model, Authors: len(held)}
 	for n, docs := range groups {
 		points := make([]geo.Point, len(docs))
 		for k, i := range docs {
