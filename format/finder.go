@@ -7,7 +7,6 @@ import (
 )
 
 // Finder looks up keys in batches. It serves one goroutine, within the model's Use.
-// Whether a key is long, or known, or in which slot, cannot be predicted, so its loops take no branch on that.
 type Finder struct {
 	model   *Model
 	probes  []probe
@@ -34,7 +33,7 @@ func (f *Finder) Lookup(words []Word, text []byte, keys []Span) ([]Word, error) 
 	}
 	words = slices.Grow(words, len(keys))
 	found := words[len(words):][:len(keys)]
-	unsure := f.probe(found, table)
+	unsure := kernels.Probe(found, f.listed, table, f.offsets, f.probes)
 	f.prefetchSearches(unsure)
 	for _, i := range unsure {
 		var err error
@@ -59,14 +58,14 @@ func (f *Finder) hash(table, text []byte, keys []Span) {
 	}
 }
 
-// shortProbes takes every key for short, and lists those that are not.
+// shortProbes takes every key for short, and lists those that are not, without a branch that would be mispredicted.
 func shortProbes(probes []probe, long []uint32, text []byte, keys []Span) []uint32 {
 	probes, n := probes[:len(keys)], uint64(0)
 	for i, key := range keys {
 		start := uint64(key.Start)
 		probes[i] = shortProbe((*[KeyPadding]byte)(text[start:start+KeyPadding:len(text)]), key.End-key.Start)
 		long[n] = uint32(i)
-		n += one(key.End-key.Start > shortBytes)
+		n += kernels.One(key.End-key.Start > shortBytes)
 	}
 	return long[:n]
 }
@@ -90,22 +89,6 @@ func (f *Finder) check() error {
 	return nil
 }
 
-// probe settles the short keys that lie in their home line, and the keys that it shows to be unknown. It lists the rest.
-func (f *Finder) probe(found []Word, table []byte) []uint32 {
-	offsets, unsure, n := f.offsets[:len(found)], f.listed, uint64(0)
-	for i, p := range f.probes[:len(found)] {
-		offset := offsets[i]
-		line := (*[lineBytes]byte)(table[offset : offset+lineBytes : len(table)])
-		at := 16*one(little.Uint64(line[16:]) == p.Low) | 32*one(little.Uint64(line[32:]) == p.Low) | 48*one(little.Uint64(line[48:]) == p.Low)
-		low, high := little.Uint64(line[at&48:]), little.Uint64(line[at&48+8:])
-		missed := one((low^p.Low)|(high&^(rowMask<<32)^p.High) != 0)
-		found[i] = Word{uint32((offset+at)/slotBytes) | uint32(-missed), uint32(high>>32) & rowMask &^ uint32(-missed)}
-		unsure[n] = uint32(i)
-		n += missed & (one(low == p.Low) | one(at|uint64(line[lineBytes-1]) != 0))
-	}
-	return unsure[:n]
-}
-
 // prefetchSearches loads the long key that a line points to, or else the next line.
 func (f *Finder) prefetchSearches(unsure []uint32) {
 	m := f.model
@@ -121,12 +104,4 @@ func (f *Finder) prefetchSearches(unsure []uint32) {
 		f.ahead = append(f.ahead, next)
 	}
 	kernels.Prefetch(m.body, f.ahead)
-}
-
-// one is 1 if the condition holds, and else 0.
-func one(condition bool) (n uint64) {
-	if condition {
-		n = 1
-	}
-	return n
 }

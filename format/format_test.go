@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/bits"
 	"math/rand/v2"
 	"os"
 	"regexp"
@@ -138,7 +139,7 @@ func TestTheSpecificationMatchesRealBytes(t *testing.T) {
 	constants := map[string]any{
 		"Magic": fmt.Sprintf("% x", file[:8]), "Version": little.Uint32(file[8:]), "Header": headerBytes, "Alignment": lineBytes, "Page": pageBytes,
 		"Contents entry": entryBytes, "Section name": nameBytes, "Footer": footerBytes, "Vocabulary slot": slotBytes, "Short key": shortBytes,
-		"Row number": rowBits, "No cell": fmt.Sprintf("%x", m.Cells.Number[1]),
+		"Row number": bits.Len(rowMask), "No cell": fmt.Sprintf("%x", m.Cells.Number[1]),
 	}
 	for _, row := range rowsUnder("Constants") {
 		if want := fmt.Sprint(constants[row[1]]); row[2] != want {

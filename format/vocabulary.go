@@ -18,8 +18,7 @@ const (
 	slotBytes  = 16
 	shortBytes = 12
 	longLength = 15
-	rowBits    = 28
-	rowMask    = 1<<rowBits - 1
+	rowMask    = kernels.RowMask
 )
 
 // KeyPadding is how many bytes past the start of a key Lookup may read.
@@ -29,13 +28,13 @@ const KeyPadding = 16
 type Span struct{ Start, End uint32 }
 
 // Word is an entry of the vocabulary. Words with equal observations share a row.
-type Word struct{ ID, Row uint32 }
+type Word = kernels.Entry
 
 // MostWordIDs is above every word's ID, and so above every row.
-const MostWordIDs = 1 << rowBits
+const MostWordIDs = rowMask + 1
 
 // Unknown is the ID of a key that is not in the vocabulary.
-const Unknown = math.MaxUint32
+const Unknown = kernels.Missing
 
 // A probe is what a slot that holds a key looks like, with the row left zero.
 // A long key's has an offset that no key has, so that only search accepts its slot.
@@ -86,7 +85,7 @@ func (m *Model) search(p probe, offset uint64, key []byte) (Word, error) {
 		if little.Uint64(slot) == p.Low && high>>60 == p.High>>60 {
 			stored, err := m.slotKey(slot)
 			if err != nil || bytes.Equal(stored, key) {
-				return Word{uint32(offset / slotBytes), uint32(high>>32) & rowMask}, err
+				return Word{ID: uint32(offset / slotBytes), Row: uint32(high>>32) & rowMask}, err
 			}
 		}
 		if offset += slotBytes; offset == m.slots.Bytes {
@@ -127,7 +126,7 @@ func (m *Model) EachWord(visit func(key []byte, word Word) error) error {
 		slot := table[id*slotBytes:][:slotBytes]
 		var key []byte
 		if key, err = m.slotKey(slot); err == nil && len(key) > 0 {
-			err = visit(key, Word{uint32(id), m.RowOf(uint32(id))})
+			err = visit(key, Word{ID: uint32(id), Row: m.RowOf(uint32(id))})
 		}
 	}
 	return err

@@ -51,14 +51,28 @@ func findBlocks(terms []term, rows []Sparse, absent *byte, f BlockFinder) {
 	}
 }
 
+// inVectors is how many of n records the AVX-512 kernels take, eight at a time. The rest are left to Go.
+func inVectors(n int) int {
+	if active != avx512 {
+		return 0
+	}
+	return n &^ 7
+}
+
 func homeLines(offsets []uint64, records []Record, lines uint32) {
-	const perVector = 8
-	done := 0
-	if active == avx512 && len(records) >= perVector {
-		done = len(records) &^ (perVector - 1)
+	done := inVectors(len(records))
+	if done > 0 {
 		homeLinesAVX512(offsets, records[:done], lines)
 	}
 	homeLinesGo(offsets[done:], records[done:], lines)
+}
+
+func probe(found []Entry, unsure []uint32, table []byte, offsets []uint64, records []Record) (n int) {
+	done := inVectors(len(records))
+	if done > 0 {
+		n = probeAVX512(found, unsure, table, offsets, records[:done])
+	}
+	return n + probeGo(found, unsure[n:], table, offsets, records, done)
 }
 
 func argMax(scores []int32) (at int, top int32) {
@@ -159,6 +173,9 @@ func sumWideAVX2(dst, base []int32, terms []term)
 
 //go:noescape
 func homeLinesAVX512(offsets []uint64, records []Record, lines uint32)
+
+//go:noescape
+func probeAVX512(found []Entry, unsure []uint32, table []byte, offsets []uint64, records []Record) int
 
 //go:noescape
 func argMaxAVX512(scores []int32) (at int, top int32)

@@ -23,6 +23,10 @@ func homeLines(offsets []uint64, records []Record, lines uint32) {
 	homeLinesGo(offsets, records, lines)
 }
 
+func probe(found []Entry, unsure []uint32, table []byte, offsets []uint64, records []Record) int {
+	return probeGo(found, unsure, table, offsets, records, 0)
+}
+
 func pickAtLeast(dst []Pick, scores []int32, floor int32) int { return pickByMasks(dst, scores, floor) }
 
 func addOuter(grid []float32, stride int, across, down []float32, scale float32) {

@@ -83,6 +83,7 @@ func TestFaultsAreRecoverable(t *testing.T) {
 			"Sum of words": func() { wide.Sum(ints, ints) },
 			"ArgMax":       func() { _, ints[0] = ArgMax(goneInts) },
 			"PickAtLeast":  func() { PickAtLeast(nil, goneInts, 0) },
+			"Probe":        func() { Probe(make([]Entry, 8), make([]uint32, 8), gone, make([]uint64, 8), make([]Record, 8)) },
 			"Exp2":         func() { Exp2(ints, goneInts, 0) },
 			"AddScaled":    func() { AddScaled(floats, goneFloats, 1) },
 			"AddOuter":     func() { AddOuter(floats, 8, goneFloats[:8], goneFloats[:8], 1) },

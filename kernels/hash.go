@@ -2,6 +2,7 @@ package kernels
 
 import (
 	"encoding/binary"
+	"math"
 	"math/bits"
 
 	"github.com/cespare/xxhash/v2"
@@ -30,6 +31,50 @@ func HomeLine(hash uint64, lines uint32) uint64 {
 // HomeLines sets each offset to the HomeLine of a record's hash.
 func HomeLines(offsets []uint64, records []Record, lines uint32) {
 	homeLines(offsets[:len(records)], records, lines)
+}
+
+// A hash table's line has four records. These bits of one's High are its row, and no part of its key.
+const (
+	RowMask  = 1<<28 - 1
+	rowShift = 32
+)
+
+// Entry is where in a table a record was found, and its row.
+type Entry struct{ ID, Row uint32 }
+
+// Missing is the ID of a record that was not found.
+const Missing = math.MaxUint32
+
+// Probe looks for each record, whose row is zero, in the line of the table at its offset. Of several with
+// its Low, only the last counts. It lists in unsure's memory the missing ones that may yet be in the table:
+// their line is full, or has a record with their Low.
+func Probe(found []Entry, unsure []uint32, table []byte, offsets []uint64, records []Record) []uint32 {
+	_ = table[LineBytes-1]
+	return unsure[:probe(found[:len(records)], unsure[:len(records)], table, offsets[:len(records)], records)]
+}
+
+// probeGo starts at the first record. Which slot it is, if any, cannot be predicted, so that takes no branch.
+func probeGo(found []Entry, unsure []uint32, table []byte, offsets []uint64, records []Record, first int) (n int) {
+	little := binary.LittleEndian
+	for i := first; i < len(records); i++ {
+		wanted, offset := records[i], min(offsets[i], uint64(len(table)-LineBytes))
+		line := (*[LineBytes]byte)(table[offset : offset+LineBytes : len(table)])
+		at := max(16*One(little.Uint64(line[16:]) == wanted.Low), 32*One(little.Uint64(line[32:]) == wanted.Low), 48*One(little.Uint64(line[48:]) == wanted.Low))
+		slot := Record{little.Uint64(line[at&48:]), little.Uint64(line[at&48+8:])}
+		missed := One((slot.Low^wanted.Low)|(slot.High&^(RowMask<<rowShift)^wanted.High) != 0)
+		found[i] = Entry{uint32((offset+at)/16) | uint32(-missed), uint32(slot.High>>rowShift) & RowMask &^ uint32(-missed)}
+		unsure[n] = uint32(i)
+		n += int(missed & (One(slot.Low == wanted.Low) | One(little.Uint64(line[LineBytes-8:]) != 0)))
+	}
+	return n
+}
+
+// One is 1 if the condition holds, and else 0. It compiles to no branch.
+func One(condition bool) (n uint64) {
+	if condition {
+		n = 1
+	}
+	return n
 }
 
 func homeLinesGo(offsets []uint64, records []Record, lines uint32) {

@@ -2582,44 +2582,45 @@ TEXT ·homeLinesAVX512(SB), NOSPLIT, $0-52
 	MOVQ         records_len+32(FP), DX
 
 hash:
-	VMOVDQU32 (CX), Z6
-	VMOVDQU32 Z5, Z7
-	VMOVDQU32 evenQwords<>+0(SB), Z8
-	VPERMI2Q  64(CX), Z6, Z8
-	VPMULLQ   Z2, Z8, Z8
-	VPROLQ    $0x1f, Z8, Z8
-	VPMULLQ   Z1, Z8, Z8
-	VPXORQ    Z8, Z7, Z7
-	VPROLQ    $0x1b, Z7, Z7
-	VPMULLQ   Z1, Z7, Z7
-	VPADDQ    Z4, Z7, Z7
-	VMOVDQU32 oddQwords<>+0(SB), Z8
-	VPERMI2Q  64(CX), Z6, Z8
-	VPMULLQ   Z2, Z8, Z8
-	VPROLQ    $0x1f, Z8, Z8
-	VPMULLQ   Z1, Z8, Z8
-	VPXORQ    Z8, Z7, Z7
-	VPROLQ    $0x1b, Z7, Z7
-	VPMULLQ   Z1, Z7, Z7
-	VPADDQ    Z4, Z7, Z7
-	VPSRLQ    $0x21, Z7, Z8
-	VPXORQ    Z8, Z7, Z7
+	VMOVDQU32 Z5, Z6
+	VMOVDQU64 (CX), Z8
+	VMOVDQU64 halves0<>+0(SB), Z7
+	VPERMI2Q  64(CX), Z8, Z7
 	VPMULLQ   Z2, Z7, Z7
-	VPSRLQ    $0x1d, Z7, Z8
-	VPXORQ    Z8, Z7, Z7
-	VPMULLQ   Z3, Z7, Z7
-	VPSRLQ    $0x20, Z7, Z8
-	VPXORQ    Z8, Z7, Z7
+	VPROLQ    $0x1f, Z7, Z7
+	VPMULLQ   Z1, Z7, Z7
+	VPXORQ    Z7, Z6, Z6
+	VPROLQ    $0x1b, Z6, Z6
+	VPMULLQ   Z1, Z6, Z6
+	VPADDQ    Z4, Z6, Z6
+	VMOVDQU64 (CX), Z8
+	VMOVDQU64 halves1<>+0(SB), Z7
+	VPERMI2Q  64(CX), Z8, Z7
+	VPMULLQ   Z2, Z7, Z7
+	VPROLQ    $0x1f, Z7, Z7
+	VPMULLQ   Z1, Z7, Z7
+	VPXORQ    Z7, Z6, Z6
+	VPROLQ    $0x1b, Z6, Z6
+	VPMULLQ   Z1, Z6, Z6
+	VPADDQ    Z4, Z6, Z6
+	VPSRLQ    $0x21, Z6, Z7
+	VPXORQ    Z7, Z6, Z6
+	VPMULLQ   Z2, Z6, Z6
+	VPSRLQ    $0x1d, Z6, Z7
+	VPXORQ    Z7, Z6, Z6
+	VPMULLQ   Z3, Z6, Z6
+	VPSRLQ    $0x20, Z6, Z7
+	VPXORQ    Z7, Z6, Z6
 
 	// The top 32 bits of hash times lines, from its two halves
-	VPMULUDQ  Z0, Z7, Z8
-	VPSRLQ    $0x20, Z8, Z8
+	VPMULUDQ  Z0, Z6, Z7
 	VPSRLQ    $0x20, Z7, Z7
-	VPMULUDQ  Z0, Z7, Z7
-	VPADDQ    Z8, Z7, Z7
-	VPSRLQ    $0x20, Z7, Z7
-	VPSLLQ    $0x06, Z7, Z7
-	VMOVDQU32 Z7, (AX)
+	VPSRLQ    $0x20, Z6, Z6
+	VPMULUDQ  Z0, Z6, Z6
+	VPADDQ    Z7, Z6, Z6
+	VPSRLQ    $0x20, Z6, Z6
+	VPSLLQ    $0x06, Z6, Z6
+	VMOVDQU32 Z6, (AX)
 	ADDQ      $0x00000040, AX
 	ADDQ      $0x00000080, CX
 	SUBQ      $0x00000008, DX
@@ -2647,41 +2648,182 @@ DATA bits27d4eb2f165667d5<>+0(SB)/4, $0x165667d5
 DATA bits27d4eb2f165667d5<>+4(SB)/4, $0x27d4eb2f
 GLOBL bits27d4eb2f165667d5<>(SB), RODATA|NOPTR, $8
 
-DATA evenQwords<>+0(SB)/4, $0x00000000
-DATA evenQwords<>+4(SB)/4, $0x00000000
-DATA evenQwords<>+8(SB)/4, $0x00000002
-DATA evenQwords<>+12(SB)/4, $0x00000000
-DATA evenQwords<>+16(SB)/4, $0x00000004
-DATA evenQwords<>+20(SB)/4, $0x00000000
-DATA evenQwords<>+24(SB)/4, $0x00000006
-DATA evenQwords<>+28(SB)/4, $0x00000000
-DATA evenQwords<>+32(SB)/4, $0x00000008
-DATA evenQwords<>+36(SB)/4, $0x00000000
-DATA evenQwords<>+40(SB)/4, $0x0000000a
-DATA evenQwords<>+44(SB)/4, $0x00000000
-DATA evenQwords<>+48(SB)/4, $0x0000000c
-DATA evenQwords<>+52(SB)/4, $0x00000000
-DATA evenQwords<>+56(SB)/4, $0x0000000e
-DATA evenQwords<>+60(SB)/4, $0x00000000
-GLOBL evenQwords<>(SB), RODATA|NOPTR, $64
+DATA halves0<>+0(SB)/4, $0x00000000
+DATA halves0<>+4(SB)/4, $0x00000000
+DATA halves0<>+8(SB)/4, $0x00000002
+DATA halves0<>+12(SB)/4, $0x00000000
+DATA halves0<>+16(SB)/4, $0x00000004
+DATA halves0<>+20(SB)/4, $0x00000000
+DATA halves0<>+24(SB)/4, $0x00000006
+DATA halves0<>+28(SB)/4, $0x00000000
+DATA halves0<>+32(SB)/4, $0x00000008
+DATA halves0<>+36(SB)/4, $0x00000000
+DATA halves0<>+40(SB)/4, $0x0000000a
+DATA halves0<>+44(SB)/4, $0x00000000
+DATA halves0<>+48(SB)/4, $0x0000000c
+DATA halves0<>+52(SB)/4, $0x00000000
+DATA halves0<>+56(SB)/4, $0x0000000e
+DATA halves0<>+60(SB)/4, $0x00000000
+GLOBL halves0<>(SB), RODATA|NOPTR, $64
 
-DATA oddQwords<>+0(SB)/4, $0x00000001
-DATA oddQwords<>+4(SB)/4, $0x00000000
-DATA oddQwords<>+8(SB)/4, $0x00000003
-DATA oddQwords<>+12(SB)/4, $0x00000000
-DATA oddQwords<>+16(SB)/4, $0x00000005
-DATA oddQwords<>+20(SB)/4, $0x00000000
-DATA oddQwords<>+24(SB)/4, $0x00000007
-DATA oddQwords<>+28(SB)/4, $0x00000000
-DATA oddQwords<>+32(SB)/4, $0x00000009
-DATA oddQwords<>+36(SB)/4, $0x00000000
-DATA oddQwords<>+40(SB)/4, $0x0000000b
-DATA oddQwords<>+44(SB)/4, $0x00000000
-DATA oddQwords<>+48(SB)/4, $0x0000000d
-DATA oddQwords<>+52(SB)/4, $0x00000000
-DATA oddQwords<>+56(SB)/4, $0x0000000f
-DATA oddQwords<>+60(SB)/4, $0x00000000
-GLOBL oddQwords<>(SB), RODATA|NOPTR, $64
+DATA halves1<>+0(SB)/4, $0x00000001
+DATA halves1<>+4(SB)/4, $0x00000000
+DATA halves1<>+8(SB)/4, $0x00000003
+DATA halves1<>+12(SB)/4, $0x00000000
+DATA halves1<>+16(SB)/4, $0x00000005
+DATA halves1<>+20(SB)/4, $0x00000000
+DATA halves1<>+24(SB)/4, $0x00000007
+DATA halves1<>+28(SB)/4, $0x00000000
+DATA halves1<>+32(SB)/4, $0x00000009
+DATA halves1<>+36(SB)/4, $0x00000000
+DATA halves1<>+40(SB)/4, $0x0000000b
+DATA halves1<>+44(SB)/4, $0x00000000
+DATA halves1<>+48(SB)/4, $0x0000000d
+DATA halves1<>+52(SB)/4, $0x00000000
+DATA halves1<>+56(SB)/4, $0x0000000f
+DATA halves1<>+60(SB)/4, $0x00000000
+GLOBL halves1<>(SB), RODATA|NOPTR, $64
+
+// func probeAVX512(found []struct{}, unsure []uint32, table []byte, offsets []uint64, records []struct{}) int
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, POPCNT
+TEXT ·probeAVX512(SB), NOSPLIT, $0-128
+	MOVQ         found_base+0(FP), AX
+	MOVQ         unsure_base+24(FP), CX
+	MOVQ         table_base+48(FP), DX
+	MOVQ         offsets_base+72(FP), BX
+	MOVQ         records_base+96(FP), SI
+	MOVQ         table_len+56(FP), DI
+	SUBQ         $0x40, DI
+	XORQ         R8, R8
+	VPBROADCASTQ bits0fffffff00000000<>+0(SB), Z1
+	VPBROADCASTQ bits00000000ffffffff<>+0(SB), Z2
+	VPBROADCASTD bits00000008<>+0(SB), Z3
+	VPBROADCASTQ DI, Z0
+	VMOVDQU      firstIndices<>+0(SB), Y4
+	MOVQ         records_len+104(FP), R9
+
+probe:
+	MOVQ          (BX), R10
+	CMPQ          R10, DI
+	CMOVQHI       DI, R10
+	VMOVDQU32     (DX)(R10*1), Z5
+	MOVQ          8(BX), R10
+	CMPQ          R10, DI
+	CMOVQHI       DI, R10
+	VMOVDQU32     (DX)(R10*1), Z6
+	MOVQ          16(BX), R10
+	CMPQ          R10, DI
+	CMOVQHI       DI, R10
+	VMOVDQU32     (DX)(R10*1), Z7
+	MOVQ          24(BX), R10
+	CMPQ          R10, DI
+	CMOVQHI       DI, R10
+	VMOVDQU32     (DX)(R10*1), Z8
+	MOVQ          32(BX), R10
+	CMPQ          R10, DI
+	CMOVQHI       DI, R10
+	VMOVDQU32     (DX)(R10*1), Z9
+	MOVQ          40(BX), R10
+	CMPQ          R10, DI
+	CMOVQHI       DI, R10
+	VMOVDQU32     (DX)(R10*1), Z10
+	MOVQ          48(BX), R10
+	CMPQ          R10, DI
+	CMOVQHI       DI, R10
+	VMOVDQU32     (DX)(R10*1), Z11
+	MOVQ          56(BX), R10
+	CMPQ          R10, DI
+	CMOVQHI       DI, R10
+	VMOVDQU32     (DX)(R10*1), Z12
+	VPUNPCKLQDQ   Z6, Z5, Z13
+	VPUNPCKHQDQ   Z6, Z5, Z17
+	VPUNPCKLQDQ   Z8, Z7, Z14
+	VPUNPCKHQDQ   Z8, Z7, Z18
+	VPUNPCKLQDQ   Z10, Z9, Z15
+	VPUNPCKHQDQ   Z10, Z9, Z19
+	VPUNPCKLQDQ   Z12, Z11, Z16
+	VPUNPCKHQDQ   Z12, Z11, Z20
+	VSHUFI64X2    $0x88, Z14, Z13, Z5
+	VSHUFI64X2    $0xdd, Z14, Z13, Z9
+	VSHUFI64X2    $0x88, Z16, Z15, Z6
+	VSHUFI64X2    $0xdd, Z16, Z15, Z10
+	VSHUFI64X2    $0x88, Z18, Z17, Z7
+	VSHUFI64X2    $0xdd, Z18, Z17, Z11
+	VSHUFI64X2    $0x88, Z20, Z19, Z8
+	VSHUFI64X2    $0xdd, Z20, Z19, Z12
+	VSHUFI64X2    $0x88, Z6, Z5, Z13
+	VSHUFI64X2    $0xdd, Z6, Z5, Z17
+	VSHUFI64X2    $0x88, Z8, Z7, Z14
+	VSHUFI64X2    $0xdd, Z8, Z7, Z18
+	VSHUFI64X2    $0x88, Z10, Z9, Z15
+	VSHUFI64X2    $0xdd, Z10, Z9, Z19
+	VSHUFI64X2    $0x88, Z12, Z11, Z16
+	VSHUFI64X2    $0xdd, Z12, Z11, Z20
+	VMOVDQU64     (SI), Z25
+	VMOVDQU64     halves0<>+0(SB), Z21
+	VPERMI2Q      64(SI), Z25, Z21
+	VMOVDQU64     (SI), Z25
+	VMOVDQU64     halves1<>+0(SB), Z22
+	VPERMI2Q      64(SI), Z25, Z22
+	VPMINUQ       (BX), Z0, Z24
+	VPSRLQ        $0x04, Z24, Z24
+	VMOVDQU32     Z24, Z23
+	VPTESTMQ      Z20, Z20, K3
+	VPCMPEQQ      Z13, Z21, K1
+	VPCMPEQQ      Z15, Z21, K2
+	VMOVDQA64     Z16, K2, Z14
+	VPADDQ.BCST   slot1<>+0(SB), Z24, K2, Z23
+	KORB          K2, K1, K1
+	VPCMPEQQ      Z17, Z21, K2
+	VMOVDQA64     Z18, K2, Z14
+	VPADDQ.BCST   slot2<>+0(SB), Z24, K2, Z23
+	KORB          K2, K1, K1
+	VPCMPEQQ      Z19, Z21, K2
+	VMOVDQA64     Z20, K2, Z14
+	VPADDQ.BCST   slot3<>+0(SB), Z24, K2, Z23
+	KORB          K2, K1, K1
+	VPANDNQ       Z14, Z1, Z24
+	VPCMPEQQ      Z24, Z22, K1, K2
+	VPANDQ        Z14, Z1, Z14
+	VMOVDQU32     Z2, Z24
+	VPORQ         Z14, Z23, K2, Z24
+	VMOVDQU32     Z24, (AX)
+	KORB          K1, K3, K3
+	KANDNB        K3, K2, K3
+	VPCOMPRESSD.Z Y4, K3, Y24
+	VMOVDQU32     Y24, (CX)(R8*4)
+	KMOVB         K3, R10
+	POPCNTL       R10, R10
+	ADDQ          R10, R8
+	VPADDD        Z3, Z4, Z4
+	ADDQ          $0x00000040, AX
+	ADDQ          $0x00000040, BX
+	ADDQ          $0x00000080, SI
+	SUBQ          $0x00000008, R9
+	JG            probe
+	MOVQ          R8, ret+120(FP)
+	VZEROUPPER
+	RET
+
+DATA bits0fffffff00000000<>+0(SB)/4, $0x00000000
+DATA bits0fffffff00000000<>+4(SB)/4, $0x0fffffff
+GLOBL bits0fffffff00000000<>(SB), RODATA|NOPTR, $8
+
+DATA bits00000000ffffffff<>+0(SB)/4, $0xffffffff
+DATA bits00000000ffffffff<>+4(SB)/4, $0x00000000
+GLOBL bits00000000ffffffff<>(SB), RODATA|NOPTR, $8
+
+DATA slot1<>+0(SB)/4, $0x00000001
+DATA slot1<>+4(SB)/4, $0x00000000
+GLOBL slot1<>(SB), RODATA|NOPTR, $8
+
+DATA slot2<>+0(SB)/4, $0x00000002
+DATA slot2<>+4(SB)/4, $0x00000000
+GLOBL slot2<>(SB), RODATA|NOPTR, $8
+
+DATA slot3<>+0(SB)/4, $0x00000003
+DATA slot3<>+4(SB)/4, $0x00000000
+GLOBL slot3<>(SB), RODATA|NOPTR, $8
 
 // func sumBytesVNNI(dst []int32, base []int32, terms []struct{})
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL, AVX512VNNI

@@ -17,28 +17,38 @@ const (
 	prime5 = 0x27d4eb2f165667c5
 )
 
+const qword, recordSize, recordsAtOnce = 8, 16, 8
+
+// filledWide returns a register with the same 64 bits in every lane.
+func (v *vectors) filledWide(bits uint64) reg.VecPhysical {
+	register := v.next()
+	VPBROADCASTQ(table(fmt.Sprintf("bits%016x", bits), uint32(bits), uint32(bits>>32)), register)
+	return register
+}
+
+// loadHalves loads the Low (0) or the High (1) of eight records.
+func loadHalves(v vectors, records Mem, half uint32, register reg.VecPhysical) {
+	var order []uint32
+	for i := range uint32(recordsAtOnce) {
+		order = append(order, 2*i+half, 0)
+	}
+	front := v.next()
+	VMOVDQU64(records, front)
+	VMOVDQU64(table(fmt.Sprint("halves", half), order...), register)
+	VPERMI2Q(records.Offset(zmm), front, register)
+}
+
 // homeLines hashes eight records at a time. Only AVX-512 multiplies 64-bit lanes.
 func (s isa) homeLines() {
-	const qword, recordSize, perVector, lineShift = 8, 16, 8, 6
+	const lineShift = 6
 	v := s.begin("homeLines", "func(offsets []uint64, records []struct{}, lines uint32)")
 	offsets, records, lines := start("offsets"), start("records"), v.filledParam("lines")
-	filled := func(value uint64) reg.VecPhysical {
-		register := v.next()
-		VPBROADCASTQ(table(fmt.Sprintf("bits%016x", value), uint32(value), uint32(value>>32)), register)
-		return register
-	}
-	p1, p2, p3, p4, seeded := filled(prime1), filled(prime2), filled(prime3), filled(prime4), filled(prime5+recordSize)
-	halves := []Mem{
-		table("evenQwords", 0, 0, 2, 0, 4, 0, 6, 0, 8, 0, 10, 0, 12, 0, 14, 0),
-		table("oddQwords", 1, 0, 3, 0, 5, 0, 7, 0, 9, 0, 11, 0, 13, 0, 15, 0),
-	}
-	front, hash, x := v.next(), v.next(), v.next()
-	countDown("hash", length("records"), perVector, func() {
-		s.move(records, front)
+	p1, p2, p3, p4 := v.filledWide(prime1), v.filledWide(prime2), v.filledWide(prime3), v.filledWide(prime4)
+	seeded, hash, x := v.filledWide(prime5+recordSize), v.next(), v.next()
+	countDown("hash", length("records"), recordsAtOnce, func() {
 		s.move(seeded, hash)
-		for _, half := range halves {
-			s.move(half, x)
-			VPERMI2Q(records.Offset(zmm), front, x)
+		for half := range uint32(2) {
+			loadHalves(v, records, half, x)
 			VPMULLQ(p2, x, x)
 			VPROLQ(U8(31), x, x)
 			VPMULLQ(p1, x, x)
@@ -63,8 +73,86 @@ func (s isa) homeLines() {
 		VPSRLQ(U8(32), hash, hash)
 		VPSLLQ(U8(lineShift), hash, hash)
 		s.move(hash, offsets)
-		advance(perVector*qword, offsets)
-		advance(perVector*recordSize, records)
+		advance(recordsAtOnce*qword, offsets)
+		advance(recordsAtOnce*recordSize, records)
 	})
 	end()
+}
+
+// probe turns the lines of eight records on their side, so that each lane has one record's to itself.
+func (s isa) probe() {
+	const rowBits, missing, slotShift = (1<<28 - 1) << 32, 1<<32 - 1, 4
+	v := s.begin("probe", "func(found []struct{}, unsure []uint32, table []byte, offsets []uint64, records []struct{}) int")
+	found, unsure, lines, offsets, records := start("found"), start("unsure"), start("table"), start("offsets"), start("records")
+	last, n := length("table"), GP64()
+	SUBQ(U8(cacheLine), last)
+	XORQ(n, n)
+	lastLine, row, notFound, step, indices := v.next(), v.filledWide(rowBits), v.filledWide(missing), v.filled(recordsAtOnce), v.next()
+	VPBROADCASTQ(last, lastLine)
+	VMOVDQU(table("firstIndices", 0, 1, 2, 3, 4, 5, 6, 7), low(indices, ymm))
+	countDown("probe", length("records"), recordsAtOnce, func() {
+		v := v
+		words := v.several(cacheLine / qword)
+		for i, line := range words {
+			offset := copyOf(offsets.Offset(i * qword))
+			CMPQ(offset, last)
+			CMOVQHI(last, offset)
+			s.move(lines.Idx(offset, 1), line)
+		}
+		words = transpose(&v, words)
+		lows, highs, ids, x := v.next(), v.next(), v.next(), v.next()
+		loadHalves(v, records, 0, lows)
+		loadHalves(v, records, 1, highs)
+		VPMINUQ(offsets, lastLine, x)
+		VPSRLQ(U8(slotShift), x, x)
+		s.move(x, ids)
+
+		alike, same, full, slotHighs := K(), K(), K(), words[1]
+		VPTESTMQ(words[7], words[7], full)
+		VPCMPEQQ(words[0], lows, alike)
+		for slot := 1; slot < cacheLine/recordSize; slot++ {
+			VPCMPEQQ(words[2*slot], lows, same)
+			VMOVDQA64(words[2*slot+1], same, slotHighs)
+			VPADDQ_BCST(table(fmt.Sprint("slot", slot), uint32(slot), 0), x, same, ids)
+			KORB(same, alike, alike)
+		}
+		VPANDNQ(slotHighs, row, x)
+		VPCMPEQQ(x, highs, alike, same)
+		VPANDQ(slotHighs, row, slotHighs)
+		s.move(notFound, x)
+		VPORQ(slotHighs, ids, same, x)
+		s.move(x, found)
+
+		count := GP64()
+		KORB(alike, full, full)
+		KANDNB(full, same, full)
+		VPCOMPRESSD_Z(low(indices, ymm), full, low(x, ymm))
+		s.move(low(x, ymm), unsure.Idx(n, dword))
+		KMOVB(full, count.As32())
+		POPCNTL(count.As32(), count.As32())
+		ADDQ(count, n)
+		VPADDD(step, indices, indices)
+		advance(recordsAtOnce*qword, found, offsets)
+		advance(recordsAtOnce*recordSize, records)
+	})
+	Store(n, ReturnIndex(0))
+	end()
+}
+
+// transpose turns eight rows of eight 64-bit lanes into columns, and overwrites the rows.
+func transpose(v *vectors, rows []reg.VecPhysical) []reg.VecPhysical {
+	const evenPairs, oddPairs = U8(0x88), U8(0xdd)
+	columns := v.several(len(rows))
+	for i := range 4 {
+		VPUNPCKLQDQ(rows[2*i+1], rows[2*i], columns[i])
+		VPUNPCKHQDQ(rows[2*i+1], rows[2*i], columns[i+4])
+	}
+	for range 2 {
+		rows, columns = columns, rows
+		for i := range 4 {
+			VSHUFI64X2(evenPairs, rows[2*i+1], rows[2*i], columns[i])
+			VSHUFI64X2(oddPairs, rows[2*i+1], rows[2*i], columns[i+4])
+		}
+	}
+	return columns
 }

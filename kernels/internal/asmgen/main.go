@@ -19,6 +19,7 @@ func main() {
 	avx2.atLeast()
 	avx512.pickAtLeast()
 	avx512.homeLines()
+	avx512.probe()
 	avx512VNNI.sumBytes()
 	findBlocks()
 	prefetchRows()
