@@ -49,11 +49,10 @@ type runeTable struct {
 const pageRunes = 128
 
 func (t *runeTable) of(r rune) character {
-	page := t.pages[r/pageRunes].Load()
-	if page == nil {
-		page = t.fill(r)
+	if page := t.pages[uint32(r)/pageRunes].Load(); page != nil {
+		return page[uint32(r)%pageRunes]
 	}
-	return page[r%pageRunes]
+	return t.fill(r)[r%pageRunes]
 }
 
 func (t *runeTable) fill(within rune) *[pageRunes]character {
