@@ -3,7 +3,6 @@ package format
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"runtime/debug"
 	"sync"
@@ -15,9 +14,20 @@ import (
 type mapping struct {
 	data   []byte
 	file   *os.File // nil for a model in memory
-	opened fs.FileInfo
+	opened stamp
 	users  sync.RWMutex
 	closed bool
+}
+
+// stamp changes when a file is written to.
+type stamp struct{ size, modified int64 }
+
+func portableStampOf(file *os.File) (stamp, error) {
+	info, err := file.Stat()
+	if err != nil {
+		return stamp{}, err
+	}
+	return stamp{info.Size(), info.ModTime().UnixNano()}, nil
 }
 
 // Open maps a model file. Close it when done.
@@ -43,7 +53,7 @@ func mapFile(path string) (*mapping, error) {
 		return nil, err
 	}
 	m := &mapping{file: file}
-	if m.opened, err = file.Stat(); err == nil {
+	if m.opened, err = stampOf(file); err == nil {
 		m.data, err = mmap.Map(file, mmap.RDONLY, 0)
 	}
 	if err != nil {
@@ -71,10 +81,10 @@ func (m *mapping) Use(work func() error) (err error) {
 	defer func() {
 		panicked := recover()
 		_, faulted := panicked.(interface{ Addr() uintptr })
-		switch now, statErr := m.file.Stat(); {
+		switch now, statErr := stampOf(m.file); {
 		case statErr != nil:
 			err = statErr
-		case now.Size() != m.opened.Size() || !now.ModTime().Equal(m.opened.ModTime()):
+		case now != m.opened:
 			err = fmt.Errorf("%s: %w", m.file.Name(), ErrChanged)
 		case faulted:
 			err = fmt.Errorf("%s: part of the model could not be read from its disk: %w", m.file.Name(), ErrDamaged)
