@@ -12,7 +12,7 @@ import (
 
 const (
 	doorDocuments = 500_000
-	doorPatience  = 3 * time.Second
+	doorPatience  = 5 * time.Second
 )
 
 // doors times everything that users call.

@@ -25,7 +25,7 @@ func dumps(l *lab) {
 			if row.cores == 1 {
 				sides = append(sides, l.onJSON(job{args: []string{row.tool, "-dc"}}, path, row.copies))
 			}
-			r := l.contest(2*doorPatience, sides...)
+			r := l.contest(5*doorPatience, sides...)
 			if row.cores == 1 {
 				tool = r[2].String()
 			}

@@ -66,7 +66,7 @@ The peers get a prefix of the same workload, already tokenized, and their loadin
 	trainingCosts(l)
 }
 
-const patience = 20 * time.Second
+const patience = 60 * time.Second
 
 func (l *lab) count(documents int) string { return whole(l.scaled(documents)) + " documents" }
 
@@ -74,7 +74,7 @@ func trainingCosts(l *lab) {
 	l.table("Training on `world`", "On two cores. Peak memory is resident memory.", "Model", "Time", "Peak memory", "Precomputed", "On demand", "Limits")
 	costs := func(name string, m model, limits func(t timing, precomputed, onDemand int64) string) {
 		l.row(name, func() []string {
-			t := l.interleave(patience/2, l.training(m).on(2))[0]
+			t := l.interleave(patience/3, l.training(m).on(2))[0]
 			precomputed, onDemand := l.size(l.trained(m)), l.size(l.trained(l.onDemand(m)))
 			return []string{t.duration(), megabytes(t.Peak), megabytes(precomputed), megabytes(onDemand), limits(t, precomputed, onDemand)}
 		})

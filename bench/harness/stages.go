@@ -22,7 +22,9 @@ func stages(l *lab) {
 	}{{"Adaptive `world`", worldAdaptive}, {"Paper `world` (1°, σ 1, h 5)", worldPaper}, {"Starter", starter}} {
 		l.row(row.name, func() (cells []string) {
 			path := l.scratch(".pprof")
-			all := l.run(l.locate(row.model, l.workload(tweets, n, "tsv"), "--cpuprofile", path)).Seconds.Median() * 1e9 / float64(n)
+			profiled := l.locate(row.model, l.workload(tweets, n, "tsv"), "--cpuprofile", path)
+			l.run(profiled) // earlier sections may have pushed its files out of the page cache
+			all := l.run(profiled).Seconds.Median() * 1e9 / float64(n)
 			var shares []float64
 			var samples int
 			if !l.check(withFile(path, func(file *os.File) error {
