@@ -17,7 +17,12 @@ type Scorer struct {
 	flights [4]flight
 	scores  []int32
 	zeros   []byte // a block
+	_       [apart]byte
 }
+
+// apart keeps what a scorer writes at every step a page away from the next one's. Any
+// nearer, and a core's prefetcher takes the other core's lines.
+const apart = 4096
 
 // flight is a document under way. Each step ends by asking for the memory of
 // the next, which arrives while the other documents take their steps.
@@ -37,15 +42,15 @@ type flight struct {
 
 // NewScorer returns a scorer that reads rows from source.
 func (c *Classifier) NewScorer(source *rows.Source) *Scorer {
-	s := &Scorer{Classifier: c, reader: source.NewReader(), scores: make([]int32, c.shape.TileCells)}
-	s.zeros = make([]byte, c.shape.BlockBytes())
+	s := &Scorer{Classifier: c, reader: source.NewReader(), zeros: make([]byte, c.shape.BlockBytes())}
 	for i := range c.shape.TileCells {
 		setValue(s.zeros, i, 0)
 	}
+	scratch := make([]int32, len(s.flights)*c.shape.Tiles+c.shape.TileCells+apart/4)
 	for i := range s.flights {
-		f := &s.flights[i]
-		f.bounds = make([]int32, c.shape.Tiles)
+		s.flights[i].bounds, scratch = scratch[:c.shape.Tiles:c.shape.Tiles], scratch[c.shape.Tiles:]
 	}
+	s.scores = scratch[:c.shape.TileCells]
 	return s
 }
 
