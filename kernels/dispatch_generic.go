@@ -15,20 +15,6 @@ func foldASCII(m []TextMasks, text []byte, s *[2]ByteSet) { foldASCIIGo(m, text,
 func prefetchRows([]term, int)                            {}
 func prefetchAt([]byte, []uint64)                         {}
 
-func findBlocks(terms []term, rows []Sparse, absent *byte, f BlockFinder) {
-	findBlocksGo(terms, rows, absent, f)
-}
-
-func homeLines(offsets []uint64, records []Record, lines uint32) {
-	homeLinesGo(offsets, records, lines)
-}
-
-func probe(found []Entry, unsure []uint32, table []byte, offsets []uint64, records []Record) int {
-	return probeGo(found, unsure, table, offsets, records, 0)
-}
-
-func pickAtLeast(dst []Pick, scores []int32, floor int32) int { return pickByMasks(dst, scores, floor) }
-
 func addOuter(grid []float32, stride int, across, down []float32, scale float32) {
 	addOuterGo(grid, stride, across, down, scale)
 }

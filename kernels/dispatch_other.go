@@ -1,0 +1,19 @@
+//go:build !amd64 || purego
+
+package kernels
+
+// Only x86 has assembly for these.
+
+func findBlocks(terms []term, rows []Sparse, absent *byte, f BlockFinder) {
+	findBlocksGo(terms, rows, absent, f)
+}
+
+func homeLines(offsets []uint64, records []Record, lines uint32) {
+	homeLinesGo(offsets, records, lines)
+}
+
+func probe(found []Entry, unsure []uint32, table []byte, offsets []uint64, records []Record) int {
+	return probeGo(found, unsure, table, offsets, records, 0)
+}
+
+func pickAtLeast(dst []Pick, scores []int32, floor int32) int { return pickByMasks(dst, scores, floor) }
