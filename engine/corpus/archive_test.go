@@ -59,7 +59,7 @@ func zipped(t testing.TB, namesAndContents ...string) string {
 }
 
 // post is a line of JSON without an id.
-func post(text string) string { return `{"text":"` + text + "\"}\n" }
+func postLine(text string) string { return `{"text":"` + text + "\"}\n" }
 
 // checkFilesAndPipes also reads each case from standard input, where nothing can be read at random.
 func checkFilesAndPipes(t *testing.T, cases map[string]fileCase) {
@@ -76,7 +76,7 @@ func checkFilesAndPipes(t *testing.T, cases map[string]fileCase) {
 }
 
 func TestCompressionsAndArchives(t *testing.T) {
-	a, b := post("a"), post("b")
+	a, b := postLine("a"), postLine("b")
 	bzipped, err := hex.DecodeString("425a6839314159265359b2594dfa000005d9800010100000102200044a200031064c4101a69ea0d0dc22c2fc5dc914e14242c96537e8") // of a
 	must(t, err)
 	zstandard := func(content string) string {
@@ -116,7 +116,7 @@ func TestCompressionsAndArchives(t *testing.T) {
 }
 
 func TestDamagedArchives(t *testing.T) {
-	a, b := post("a"), post("b")
+	a, b := postLine("a"), postLine("b")
 	packed := gzipped(t, "id,text\n1,a\n2,b is cu")
 	archive := tarred(t, "1.json", a, "2.json", b+a, "3.json", b)
 	zipFile := zipped(t, "1.json", a, "2.json", b)
@@ -143,7 +143,7 @@ func TestDamagedArchives(t *testing.T) {
 func TestEveryCutOfAnArchiveIsNoticed(t *testing.T) {
 	var posts strings.Builder
 	for i := range 20 {
-		posts.WriteString(post(fmt.Sprint("number ", i)))
+		posts.WriteString(postLine(fmt.Sprint("number ", i)))
 	}
 	for _, whole := range []string{
 		gzipped(t, tarred(t, "1.json", posts.String(), "2.json.gz", gzipped(t, posts.String()))),
@@ -162,7 +162,7 @@ func TestEveryCutOfAnArchiveIsNoticed(t *testing.T) {
 }
 
 func TestFolders(t *testing.T) {
-	write(t, "in/b/2.json", post("b"), "in/a.csv", "text\na\n", "in/README", "About these files\n", "in/.DS_Store", "\x00\x00\x00\x01Bud1",
+	write(t, "in/b/2.json", postLine("b"), "in/a.csv", "text\na\n", "in/README", "About these files\n", "in/.DS_Store", "\x00\x00\x00\x01Bud1",
 		"in/notes.md", "Some notes\n", "in/photo.jpg", "\xff\xd8\xff\xe0\x00\x10JFIF\x00\x01", "in/c.txt", "c\n",
 		"in/d.csv", "x,y\n1,2\n", "in/e.json.gz", "\x00\x00\x00\x00")
 	must(t, os.Symlink("..", "in/b/loop"))

@@ -35,7 +35,7 @@ func TestOrderDoesNotDependOnWorkers(t *testing.T) {
 		name := fmt.Sprint(file, ".json")
 		member := []string{name, name, name + "/m.json"}[file%3]
 		for i := range 40 * file {
-			posts.WriteString(post(fmt.Sprint(file, "-", i)))
+			posts.WriteString(postLine(fmt.Sprint(file, "-", i)))
 			want = append(want, fmt.Sprintf("%s:%d|%d-%d", member, i+1, file, i))
 		}
 		packed := gzipped(t, posts.String())
@@ -60,7 +60,7 @@ func TestErrorsEndTheRun(t *testing.T) {
 	}
 	_, full := io.Pipe()
 	must(t, full.Close())
-	_, err = Read(t.Context(), write(t, "b", post("a")+"{\n"), Options{Rejects: full}, each(count), discard)
+	_, err = Read(t.Context(), write(t, "b", postLine("a")+"{\n"), Options{Rejects: full}, each(count), discard)
 	if !errors.Is(err, io.ErrClosedPipe) {
 		t.Errorf("with unwritable rejects, Read returned %v", err)
 	}
@@ -68,7 +68,7 @@ func TestErrorsEndTheRun(t *testing.T) {
 
 func TestSlowPipeGetsItsRowsAndCanBeCancelled(t *testing.T) {
 	for name, rows := range map[string][]string{
-		"text": {"a\n", "b\n"}, "JSON": {post("a"), post("b")}, "CSV": {"n,text\n1,a\n", "2,\"b\nc\"\n"},
+		"text": {"a\n", "b\n"}, "JSON": {postLine("a"), postLine("b")}, "CSV": {"n,text\n1,a\n", "2,\"b\nc\"\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -93,7 +93,7 @@ func TestSlowPipeGetsItsRowsAndCanBeCancelled(t *testing.T) {
 }
 
 func TestProgressAndLabels(t *testing.T) {
-	files := write(t, "a.tar", tarred(t, "1.json", post("a")), "b.json", post("b"))
+	files := write(t, "a.tar", tarred(t, "1.json", postLine("a")), "b.json", postLine("b"))
 	var last Progress
 	_, err := Read(t.Context(), files, Options{Progress: func(p Progress) { last = p }, Workers: 1},
 		each(func(ctx context.Context, _ []Document, _ *int) error {
@@ -103,7 +103,7 @@ func TestProgressAndLabels(t *testing.T) {
 			return nil
 		}), discard)
 	must(t, err)
-	if size := int64(4*512 + len(post("b"))); last != (Progress{size, size, 2}) {
+	if size := int64(4*512 + len(postLine("b"))); last != (Progress{size, size, 2}) {
 		t.Errorf("progress %+v, want all of %d bytes", last, size)
 	}
 }
@@ -123,9 +123,9 @@ func TestRecordsPastALimit(t *testing.T) {
 	for name, c := range map[string]struct{ before, after, problem string }{
 		"text":           {"a\n", "\nc\n", "stdin:2: the record is longer than the limit"},
 		"CSV":            {"id,text\n1,a\n2,\"", "\"\n3,c\n", "stdin:3: the record is longer"},
-		"JSON":           {post("a") + `{"text":"`, "\"}\n" + post("c"), "stdin:2: the record is longer"},
+		"JSON":           {postLine("a") + `{"text":"`, "\"}\n" + postLine("c"), "stdin:2: the record is longer"},
 		"one-line array": {`[{"text":"a"},{"n":{},"text":"}\"`, `"},{"text":"c"}]`, "stdin:1: the record is longer"},
-		"pretty-printed": {post("a") + "{\n \"text\": \"", "\",\n \"n\": 1\n}\n" + post("c"), "stdin:2: the record is longer"},
+		"pretty-printed": {postLine("a") + "{\n \"text\": \"", "\",\n \"n\": 1\n}\n" + postLine("c"), "stdin:2: the record is longer"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			stdin := io.MultiReader(strings.NewReader(c.before), long(), strings.NewReader(c.after))
