@@ -38,7 +38,7 @@ type Plan struct {
 func Open(path, extension, fingerprint string) (*Folder, error) {
 	resolved, err := makeFolder(path)
 	if err != nil {
-		return nil, fmt.Errorf("cannot use %s as the output folder: %w", path, err)
+		return nil, cannotUse(path, err)
 	}
 	atomicfile.Sweep(resolved)
 	atomicfile.Sweep(filepath.Join(resolved, recordFolder))
