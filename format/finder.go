@@ -2,6 +2,7 @@ package format
 
 import (
 	"slices"
+	"unsafe"
 
 	"geokde/kernels"
 )
@@ -33,7 +34,8 @@ func (f *Finder) Lookup(words []Word, text []byte, keys []Span) ([]Word, error) 
 	}
 	words = slices.Grow(words, len(keys))
 	found := words[len(words):][:len(keys)]
-	unsure := kernels.Probe(found, f.listed, table, f.offsets, f.probes)
+	hits := unsafe.Slice((*kernels.Hit)(unsafe.Pointer(unsafe.SliceData(found))), len(found)) // a word's ID is its slot, and its row the value
+	unsure := kernels.Table{Lines: table, ValueMask: rowMask}.Probe(hits, f.listed, f.offsets, f.probes)
 	f.prefetchSearches(unsure)
 	for _, i := range unsure {
 		var err error

@@ -18,7 +18,7 @@ const (
 	slotBytes  = 16
 	shortBytes = 12
 	longLength = 15
-	rowMask    = kernels.RowMask
+	rowMask    = 1<<28 - 1
 )
 
 // KeyPadding is how many bytes past the start of a key Lookup may read.
@@ -28,7 +28,7 @@ const KeyPadding = 16
 type Span struct{ Start, End uint32 }
 
 // Word is an entry of the vocabulary. Words with equal observations share a row.
-type Word = kernels.Entry
+type Word struct{ ID, Row uint32 }
 
 // MostWordIDs is above every word's ID, and so above every row.
 const MostWordIDs = rowMask + 1

@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// BlockFinder finds one block in rows that store only some of theirs. A row's directory has an entry
-// of eight bytes for every 32 blocks: a mask of those that it stores, and how many it stores before them.
+// BlockFinder finds one block of sparse vectors by its rank in a bitmap. The caller says where the parts lie.
+// An entry is one word of the bitmap, and then the number of bits set in earlier words: 32 bits each, little-endian.
 type BlockFinder struct {
 	Entry int    // where the block's entry is
 	Bit   uint32 // the block's, in the mask

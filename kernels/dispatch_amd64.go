@@ -67,12 +67,12 @@ func homeLines(offsets []uint64, records []Record, lines uint32) {
 	homeLinesGo(offsets[done:], records[done:], lines)
 }
 
-func probe(found []Entry, unsure []uint32, table []byte, offsets []uint64, records []Record) (n int) {
+func probe(found []Hit, unsure []uint32, table []byte, offsets []uint64, records []Record, valueBits uint64) (n int) {
 	done := inVectors(len(records))
 	if done > 0 {
-		n = probeAVX512(found, unsure, table, offsets, records[:done])
+		n = probeAVX512(found, unsure, table, offsets, records[:done], valueBits)
 	}
-	return n + probeGo(found, unsure[n:], table, offsets, records, done)
+	return n + probeGo(found, unsure[n:], table, offsets, records, valueBits, done)
 }
 
 func argMax(scores []int32) (at int, top int32) {
@@ -175,7 +175,7 @@ func sumWideAVX2(dst, base []int32, terms []term)
 func homeLinesAVX512(offsets []uint64, records []Record, lines uint32)
 
 //go:noescape
-func probeAVX512(found []Entry, unsure []uint32, table []byte, offsets []uint64, records []Record) int
+func probeAVX512(found []Hit, unsure []uint32, table []byte, offsets []uint64, records []Record, valueBits uint64) int
 
 //go:noescape
 func argMaxAVX512(scores []int32) (at int, top int32)

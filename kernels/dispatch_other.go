@@ -12,8 +12,8 @@ func homeLines(offsets []uint64, records []Record, lines uint32) {
 	homeLinesGo(offsets, records, lines)
 }
 
-func probe(found []Entry, unsure []uint32, table []byte, offsets []uint64, records []Record) int {
-	return probeGo(found, unsure, table, offsets, records, 0)
+func probe(found []Hit, unsure []uint32, table []byte, offsets []uint64, records []Record, valueBits uint64) int {
+	return probeGo(found, unsure, table, offsets, records, valueBits, 0)
 }
 
 func pickAtLeast(dst []Pick, scores []int32, floor int32) int { return pickByMasks(dst, scores, floor) }

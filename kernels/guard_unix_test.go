@@ -83,12 +83,14 @@ func TestFaultsAreRecoverable(t *testing.T) {
 			"Sum of words": func() { wide.Sum(ints, ints) },
 			"ArgMax":       func() { _, ints[0] = ArgMax(goneInts) },
 			"PickAtLeast":  func() { PickAtLeast(nil, goneInts, 0) },
-			"Probe":        func() { Probe(make([]Entry, 8), make([]uint32, 8), gone, make([]uint64, 8), make([]Record, 8)) },
-			"Exp2":         func() { Exp2(ints, goneInts, 0) },
-			"AddScaled":    func() { AddScaled(floats, goneFloats, 1) },
-			"AddOuter":     func() { AddOuter(floats, 8, goneFloats[:8], goneFloats[:8], 1) },
-			"Log2p1":       func() { Log2p1(floats, goneFloats, 1) },
-			"FoldASCII":    func() { FoldASCII(make([]TextMasks, n/TextBlock), gone[:n], &[2]ByteSet{}) },
+			"Probe": func() {
+				Table{Lines: gone}.Probe(make([]Hit, 8), make([]uint32, 8), make([]uint64, 8), make([]Record, 8))
+			},
+			"Exp2":      func() { Exp2(ints, goneInts, 0) },
+			"AddScaled": func() { AddScaled(floats, goneFloats, 1) },
+			"AddOuter":  func() { AddOuter(floats, 8, goneFloats[:8], goneFloats[:8], 1) },
+			"Log2p1":    func() { Log2p1(floats, goneFloats, 1) },
+			"FoldASCII": func() { FoldASCII(make([]TextMasks, n/TextBlock), gone[:n], &[2]ByteSet{}) },
 		} {
 			if !faults(run) {
 				t.Errorf("%s did not report a fault", name)

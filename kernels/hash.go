@@ -33,36 +33,37 @@ func HomeLines(offsets []uint64, records []Record, lines uint32) {
 	homeLines(offsets[:len(records)], records, lines)
 }
 
-// A hash table's line has four records. These bits of one's High are its row, and no part of its key.
-const (
-	RowMask  = 1<<28 - 1
-	rowShift = 32
-)
+// Table is a hash table of records, in buckets of one cache line that fill from the front.
+// A record is a key but for its value: the bits of ValueMask in its last four bytes.
+type Table struct {
+	Lines     []byte
+	ValueMask uint32
+}
 
-// Entry is where in a table a record was found, and its row.
-type Entry struct{ ID, Row uint32 }
+// Hit is the index of the slot where a key was found, and its value.
+type Hit struct{ Slot, Value uint32 }
 
-// Missing is the ID of a record that was not found.
+// Missing is the Slot of a key that was not found.
 const Missing = math.MaxUint32
 
-// Probe looks for each record, whose row is zero, in the line of the table at its offset. Of several with
+// Probe looks for each record, whose value is zero, in the line at its offset. Of several with
 // its Low, only the last counts. It lists in unsure's memory the missing ones that may yet be in the table:
 // their line is full, or has a record with their Low.
-func Probe(found []Entry, unsure []uint32, table []byte, offsets []uint64, records []Record) []uint32 {
-	_ = table[LineBytes-1]
-	return unsure[:probe(found[:len(records)], unsure[:len(records)], table, offsets[:len(records)], records)]
+func (t Table) Probe(found []Hit, unsure []uint32, offsets []uint64, records []Record) []uint32 {
+	_ = t.Lines[LineBytes-1]
+	return unsure[:probe(found[:len(records)], unsure[:len(records)], t.Lines, offsets[:len(records)], records, uint64(t.ValueMask)<<32)]
 }
 
 // probeGo starts at the first record. Which slot it is, if any, cannot be predicted, so that takes no branch.
-func probeGo(found []Entry, unsure []uint32, table []byte, offsets []uint64, records []Record, first int) (n int) {
+func probeGo(found []Hit, unsure []uint32, table []byte, offsets []uint64, records []Record, valueBits uint64, first int) (n int) {
 	little := binary.LittleEndian
 	for i := first; i < len(records); i++ {
 		wanted, offset := records[i], min(offsets[i], uint64(len(table)-LineBytes))
 		line := (*[LineBytes]byte)(table[offset : offset+LineBytes : len(table)])
 		at := max(16*One(little.Uint64(line[16:]) == wanted.Low), 32*One(little.Uint64(line[32:]) == wanted.Low), 48*One(little.Uint64(line[48:]) == wanted.Low))
 		slot := Record{little.Uint64(line[at&48:]), little.Uint64(line[at&48+8:])}
-		missed := One((slot.Low^wanted.Low)|(slot.High&^(RowMask<<rowShift)^wanted.High) != 0)
-		found[i] = Entry{uint32((offset+at)/16) | uint32(-missed), uint32(slot.High>>rowShift) & RowMask &^ uint32(-missed)}
+		missed := One((slot.Low^wanted.Low)|(slot.High&^valueBits^wanted.High) != 0)
+		found[i] = Hit{uint32((offset+at)/16) | uint32(-missed), uint32(slot.High&valueBits>>32) &^ uint32(-missed)}
 		unsure[n] = uint32(i)
 		n += int(missed & (One(slot.Low == wanted.Low) | One(little.Uint64(line[LineBytes-8:]) != 0)))
 	}

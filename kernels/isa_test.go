@@ -139,7 +139,7 @@ func TestKernelsDoNotAllocate(t *testing.T) {
 			Log2p1(floats, floats, 1)
 			FoldASCII(make([]TextMasks, 1), text, &[2]ByteSet{})
 			HomeLines(make([]uint64, 9), make([]Record, 9), 1)
-			Probe(make([]Entry, 9), make([]uint32, 9), text, make([]uint64, 9), make([]Record, 9))
+			Table{Lines: text}.Probe(make([]Hit, 9), make([]uint32, 9), make([]uint64, 9), make([]Record, 9))
 			Prefetch(text, []uint64{0})
 		})
 		if allocations != 0 {

@@ -2684,9 +2684,9 @@ DATA halves1<>+56(SB)/4, $0x0000000f
 DATA halves1<>+60(SB)/4, $0x00000000
 GLOBL halves1<>(SB), RODATA|NOPTR, $64
 
-// func probeAVX512(found []struct{}, unsure []uint32, table []byte, offsets []uint64, records []struct{}) int
+// func probeAVX512(found []struct{}, unsure []uint32, table []byte, offsets []uint64, records []struct{}, valueBits uint64) int
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, POPCNT
-TEXT ·probeAVX512(SB), NOSPLIT, $0-128
+TEXT ·probeAVX512(SB), NOSPLIT, $0-136
 	MOVQ         found_base+0(FP), AX
 	MOVQ         unsure_base+24(FP), CX
 	MOVQ         table_base+48(FP), DX
@@ -2695,10 +2695,11 @@ TEXT ·probeAVX512(SB), NOSPLIT, $0-128
 	MOVQ         table_len+56(FP), DI
 	SUBQ         $0x40, DI
 	XORQ         R8, R8
-	VPBROADCASTQ bits0fffffff00000000<>+0(SB), Z1
 	VPBROADCASTQ bits00000000ffffffff<>+0(SB), Z2
 	VPBROADCASTD bits00000008<>+0(SB), Z3
 	VPBROADCASTQ DI, Z0
+	MOVQ         valueBits+120(FP), R9
+	VPBROADCASTQ R9, Z1
 	VMOVDQU      firstIndices<>+0(SB), Y4
 	MOVQ         records_len+104(FP), R9
 
@@ -2801,13 +2802,9 @@ probe:
 	ADDQ          $0x00000080, SI
 	SUBQ          $0x00000008, R9
 	JG            probe
-	MOVQ          R8, ret+120(FP)
+	MOVQ          R8, ret+128(FP)
 	VZEROUPPER
 	RET
-
-DATA bits0fffffff00000000<>+0(SB)/4, $0x00000000
-DATA bits0fffffff00000000<>+4(SB)/4, $0x0fffffff
-GLOBL bits0fffffff00000000<>(SB), RODATA|NOPTR, $8
 
 DATA bits00000000ffffffff<>+0(SB)/4, $0xffffffff
 DATA bits00000000ffffffff<>+4(SB)/4, $0x00000000

@@ -81,14 +81,15 @@ func (s isa) homeLines() {
 
 // probe turns the lines of eight records on their side, so that each lane has one record's to itself.
 func (s isa) probe() {
-	const rowBits, missing, slotShift = (1<<28 - 1) << 32, 1<<32 - 1, 4
-	v := s.begin("probe", "func(found []struct{}, unsure []uint32, table []byte, offsets []uint64, records []struct{}) int")
+	const missing, slotShift = 1<<32 - 1, 4
+	v := s.begin("probe", "func(found []struct{}, unsure []uint32, table []byte, offsets []uint64, records []struct{}, valueBits uint64) int")
 	found, unsure, lines, offsets, records := start("found"), start("unsure"), start("table"), start("offsets"), start("records")
 	last, n := length("table"), GP64()
 	SUBQ(U8(cacheLine), last)
 	XORQ(n, n)
-	lastLine, row, notFound, step, indices := v.next(), v.filledWide(rowBits), v.filledWide(missing), v.filled(recordsAtOnce), v.next()
+	lastLine, value, notFound, step, indices := v.next(), v.next(), v.filledWide(missing), v.filled(recordsAtOnce), v.next()
 	VPBROADCASTQ(last, lastLine)
+	VPBROADCASTQ(Load(Param("valueBits"), GP64()), value)
 	VMOVDQU(table("firstIndices", 0, 1, 2, 3, 4, 5, 6, 7), low(indices, ymm))
 	countDown("probe", length("records"), recordsAtOnce, func() {
 		v := v
@@ -116,9 +117,9 @@ func (s isa) probe() {
 			VPADDQ_BCST(table(fmt.Sprint("slot", slot), uint32(slot), 0), x, same, ids)
 			KORB(same, alike, alike)
 		}
-		VPANDNQ(slotHighs, row, x)
+		VPANDNQ(slotHighs, value, x)
 		VPCMPEQQ(x, highs, alike, same)
-		VPANDQ(slotHighs, row, slotHighs)
+		VPANDQ(slotHighs, value, slotHighs)
 		s.move(notFound, x)
 		VPORQ(slotHighs, ids, same, x)
 		s.move(x, found)
