@@ -1,58 +1,60 @@
 package output
 
-import (
-	"fmt"
-	"strings"
-)
+import "math"
 
-type kind uint8
+// Type is what a column holds.
+type Type uint8
 
+// The types. Any cell may be empty, which is null in JSON and Parquet.
 const (
-	uniqueText kind = iota
-	repeatedText
-	decimal
-	count
-	flag
+	Text    Type = iota
+	Label        // text with few distinct values, which Parquet stores once each
+	Decimal      // rounded to the column's Decimals in every format
+	Int32
+	Int64
+	Bool
+	Time // RFC 3339 in UTC, to the second; a timestamp in Parquet
 )
 
+// Column is the name and type of a column.
+type Column struct {
+	Name     string
+	Type     Type
+	Decimals int // of a Decimal: 1 to 9
+}
+
+// column is a Column with the way to its cells. The formats know columns by their types alone.
 type column struct {
-	name string
-	kind kind
+	Column
+	// One of these is set. Documents hold bytes and estimates strings, and converting would allocate.
+	bytes  func(*row) []byte
+	label  func(*row) string
+	number func(*row) int64 // in units of the last decimal, in seconds, or 1 for true
 }
 
-// topKey holds the list of candidates in JSON, where the flat formats have numbered columns.
-const topKey = "top"
+// absent is the number of an empty cell.
+const absent = math.MinInt64
 
-// columnsOf lists the standard columns, then the candidates', then the kept fields.
-func columnsOf(options Options) []column {
-	columns := []column{
-		{"id", uniqueText}, {"lat", decimal}, {"lon", decimal}, {"confidence", decimal}, {"radius_km", decimal},
-		{"words", count}, {"place", repeatedText}, {"country", repeatedText}, {"retweet", flag},
-	}
-	for rank := 1; rank <= options.Top; rank++ {
-		for _, c := range []column{
-			{"lat", decimal}, {"lon", decimal}, {"probability", decimal}, {"place", repeatedText}, {"country", repeatedText},
-		} {
-			columns = append(columns, column{fmt.Sprintf("%s%d_%s", topKey, rank, c.name), c.kind})
-		}
-	}
-
-	// DuckDB, Spark and GDAL ignore letter case in column names.
-	taken := map[string]bool{topKey: options.Top > 0}
-	for _, c := range columns {
-		taken[c.name] = true
-	}
-	for _, name := range options.Keep {
-		name = strings.ToValidUTF8(name, replacement)
-		for taken[strings.ToLower(name)] {
-			name = "input_" + name
-		}
-		taken[strings.ToLower(name)] = true
-		columns = append(columns, column{name, uniqueText})
-	}
-	return columns
+func textColumn(name string, get func(*row) []byte) column {
+	return column{Column: Column{Name: name, Type: Text}, bytes: get}
 }
 
-func (l *Layout) keptColumns() []column {
-	return l.columns[len(l.columns)-len(l.options.Keep):]
+func labelColumn(name string, get func(*row) string) column {
+	return column{Column: Column{Name: name, Type: Label}, label: get}
+}
+
+func numberColumn(name string, t Type, get func(*row) int64) column {
+	return column{Column: Column{Name: name, Type: t}, number: get}
+}
+
+func decimalColumn(name string, decimals int, get func(*row) int64) column {
+	return column{Column: Column{Name: name, Type: Decimal, Decimals: decimals}, number: get}
+}
+
+// schema is the columns of a file.
+type schema struct {
+	name       string     // of the table, in Parquet
+	head, tail []column   // before and after the candidates
+	candidates [][]column // by rank; JSON has them as a list, and the other formats as numbered columns
+	flat       []column   // all of them, under the names that the flat formats use
 }

@@ -3,11 +3,8 @@ package output
 import (
 	"bytes"
 	"slices"
-	"strconv"
 	"unicode"
 	"unicode/utf8"
-
-	"geokde/engine/corpus"
 )
 
 // Classes of bytes.
@@ -48,36 +45,29 @@ func newDelimited(l *Layout) *delimited {
 
 func (d *delimited) header() []byte {
 	var out []byte
-	for _, c := range d.layout.columns {
-		out = append(appendCell(out, c.name, &d.classes), d.separator)
+	for _, c := range d.layout.flat {
+		out = append(appendCell(out, c.Name, &d.classes), d.separator)
 	}
 	out[len(out)-1] = '\n'
 	return out
 }
 
-func (d *delimited) add(chunk *Chunk, doc *corpus.Document, r *row) {
-	separator, classes := d.separator, &d.classes
-	out := appendCell(chunk.text, doc.ID, classes)
-	out = r.lat.append(append(out, separator))
-	out = r.lon.append(append(out, separator))
-	out = r.confidence.append(append(out, separator))
-	out = r.radius.append(append(out, separator))
-	out = strconv.AppendInt(append(out, separator), int64(r.words), 10)
-	out = appendCell(append(out, separator), r.place, classes)
-	out = appendCell(append(out, separator), r.country, classes)
-	out = strconv.AppendBool(append(out, separator), doc.Retweet)
-	for rank := range d.layout.options.Top {
-		s, p := r.candidate(rank)
-		out = s.lat.append(append(out, separator))
-		out = s.lon.append(append(out, separator))
-		out = p.append(append(out, separator))
-		out = appendCell(append(out, separator), s.place, classes)
-		out = appendCell(append(out, separator), s.country, classes)
+func (d *delimited) add(chunk *Chunk, r *row) {
+	out, columns := chunk.text, d.layout.flat
+	for i := range columns {
+		switch c := &columns[i]; {
+		case c.number != nil:
+			if n := c.number(r); n != absent {
+				out = appendNumber(out, n, &c.Column)
+			}
+		case c.label != nil:
+			out = appendCell(out, c.label(r), &d.classes)
+		default:
+			out = appendCell(out, c.bytes(r), &d.classes)
+		}
+		out = append(out, d.separator)
 	}
-	for i := range d.layout.options.Keep {
-		out = appendCell(append(out, separator), kept(doc, i), classes)
-	}
-	out = append(out, '\n')
+	out[len(out)-1] = '\n'
 	chunk.text = out
 }
 
@@ -85,20 +75,27 @@ func appendCell[T text](out []byte, cell T, classes *[256]uint8) []byte {
 	if len(cell) == 0 {
 		return out
 	}
-	start := len(out)
-	out = append(out, cell...)
+	first := classes[cell[0]]
 	var found uint8
-	rest := out[start:]
+	rest := cell
 	for ; len(rest) >= 4; rest = rest[4:] {
 		found |= classes[rest[0]] | classes[rest[1]] | classes[rest[2]] | classes[rest[3]]
 	}
-	for _, c := range rest {
-		found |= classes[c]
+	for i := range len(rest) {
+		found |= classes[rest[i]]
 	}
+	if found = found&^mayLeadFormula | first; found == 0 {
+		return append(out, cell...)
+	}
+	return protect(append(out, cell...), len(out), found)
+}
+
+// protect makes out[start:] a valid cell that stays text, given the classes found in it.
+func protect(out []byte, start int, found uint8) []byte {
 	if found&beyondASCII != 0 {
 		out = repair(out, start)
 	}
-	if classes[cell[0]]&mayLeadFormula != 0 && isFormula(out[start:]) {
+	if found&mayLeadFormula != 0 && isFormula(out[start:]) {
 		out = slices.Insert(out, start, '\'')
 	}
 	if found&needsQuotes != 0 {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
-	"geokde/engine/corpus"
 	"geokde/engine/geo"
+	"geokde/engine/post"
 )
 
 // Chunk is an encoded batch. It borrows nothing from the documents or estimates.
@@ -20,18 +20,24 @@ type Chunk struct {
 	sizes  []int             // roughly, each row's bytes
 }
 
+func (c *Chunk) reset() {
+	c.text, c.sizes = c.text[:0], c.sizes[:0]
+	for i := range c.values {
+		c.values[i] = c.values[i][:0]
+	}
+}
+
 // Encoder turns batches into Chunks. Each goroutine needs its own.
 type Encoder struct {
-	layout *Layout
 	row    row
 	format interface {
-		add(chunk *Chunk, doc *corpus.Document, r *row)
+		add(chunk *Chunk, r *row)
 	}
 }
 
 // NewEncoder returns an Encoder whose Chunks suit any Writer of this layout.
 func (l *Layout) NewEncoder() *Encoder {
-	e := &Encoder{layout: l}
+	e := &Encoder{}
 	switch l.options.Format {
 	case CSV, TSV:
 		e.format = newDelimited(l)
@@ -45,22 +51,12 @@ func (l *Layout) NewEncoder() *Encoder {
 
 // Encode replaces the content of chunk with one row per document.
 // estimates[i] is the estimate of docs[i].
-func (e *Encoder) Encode(chunk *Chunk, docs []corpus.Document, estimates []geo.Estimate) {
-	chunk.text, chunk.sizes = chunk.text[:0], chunk.sizes[:0]
-	for i := range chunk.values {
-		chunk.values[i] = chunk.values[i][:0]
-	}
+func (e *Encoder) Encode(chunk *Chunk, docs []post.Document, estimates []geo.Estimate) {
+	chunk.reset()
 	for i := range docs {
-		e.row.set(&estimates[i], e.layout.options.Top)
-		e.format.add(chunk, &docs[i], &e.row)
+		e.row.set(&docs[i], &estimates[i])
+		e.format.add(chunk, &e.row)
 	}
-}
-
-func kept(doc *corpus.Document, i int) []byte {
-	if i < len(doc.Kept) {
-		return doc.Kept[i]
-	}
-	return nil
 }
 
 type text interface{ string | []byte }

@@ -3,13 +3,10 @@ package output
 import (
 	"bytes"
 	"slices"
-	"strconv"
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/pretty"
-
-	"geokde/engine/corpus"
 )
 
 const (
@@ -22,73 +19,106 @@ const (
 
 // jsonRows writes JSON Lines and GeoJSON.
 type jsonRows struct {
-	options  *Options
-	keptKeys [][]byte // each as `,"name":`
-	compact  []byte
+	options    *Options
+	head, tail []member
+	candidates [][]member
+	compact    []byte
+}
+
+// member is a column with its key, as `,"name":`, or `{"name":` at the start of an object.
+type member struct {
+	column
+	key []byte
+}
+
+func membersOf(columns []column, opening byte) []member {
+	members := make([]member, len(columns))
+	for i, c := range columns {
+		members[i] = member{c, append(appendString([]byte{opening}, c.Name), ':')}
+		opening = ','
+	}
+	return members
 }
 
 func newJSONRows(l *Layout) *jsonRows {
-	j := &jsonRows{options: &l.options}
-	for _, c := range l.keptColumns() {
-		j.keptKeys = append(j.keptKeys, append(appendString([]byte{','}, c.name), ':'))
+	j := &jsonRows{options: &l.options, head: membersOf(l.head, '{'), tail: membersOf(l.tail, ',')}
+	for _, columns := range l.candidates {
+		j.candidates = append(j.candidates, membersOf(columns, '{'))
 	}
 	return j
 }
 
-func (j *jsonRows) add(chunk *Chunk, doc *corpus.Document, r *row) {
+func (j *jsonRows) add(chunk *Chunk, r *row) {
 	switch {
 	case j.options.Format == GeoJSON:
-		chunk.text = j.appendFeature(chunk.text, doc, r)
+		chunk.text = j.appendFeature(chunk.text, r)
 	case j.options.Original:
-		chunk.text = append(j.appendOriginal(chunk.text, doc, r), '\n')
+		chunk.text = append(j.appendOriginal(chunk.text, r), '\n')
 	default:
-		chunk.text = append(j.appendRow(chunk.text, doc, r), '\n')
+		chunk.text = append(j.appendRow(chunk.text, r), '\n')
 	}
 }
 
-func (j *jsonRows) appendRow(out []byte, doc *corpus.Document, r *row) []byte {
-	out = appendString(append(out, `{"id":`...), doc.ID)
-	out = appendNumber(append(out, `,"lat":`...), r.lat)
-	out = appendNumber(append(out, `,"lon":`...), r.lon)
-	out = appendNumber(append(out, `,"confidence":`...), r.confidence)
-	out = appendNumber(append(out, `,"radius_km":`...), r.radius)
-	out = strconv.AppendInt(append(out, `,"words":`...), int64(r.words), 10)
-	out = appendNames(out, &r.site)
-	out = strconv.AppendBool(append(out, `,"retweet":`...), doc.Retweet)
-	if j.options.Top > 0 {
+func (j *jsonRows) appendRow(out []byte, r *row) []byte {
+	out = appendMembers(out, j.head, r)
+	if len(j.candidates) > 0 {
 		out = append(out, `,"`+topKey+`":[`...)
-		for rank := range r.top {
+		for rank := range min(len(r.top), len(j.candidates)) {
 			if rank > 0 {
 				out = append(out, ',')
 			}
-			s, p := r.candidate(rank)
-			out = appendNumber(append(out, `{"lat":`...), s.lat)
-			out = appendNumber(append(out, `,"lon":`...), s.lon)
-			out = appendNumber(append(out, `,"probability":`...), p)
-			out = append(appendNames(out, &s), '}')
+			out = append(appendMembers(out, j.candidates[rank], r), '}')
 		}
 		out = append(out, ']')
 	}
-	for i, key := range j.keptKeys {
-		out = appendString(append(out, key...), kept(doc, i))
+	return append(appendMembers(out, j.tail, r), '}')
+}
+
+func appendMembers(out []byte, members []member, r *row) []byte {
+	for i := range members {
+		m := &members[i]
+		out = append(out, m.key...)
+		switch {
+		case m.number != nil:
+			switch n := m.number(r); {
+			case n == absent:
+				out = append(out, "null"...)
+			case m.Type == Time:
+				out = append(appendNumber(append(out, '"'), n, &m.Column), '"')
+			default:
+				out = appendNumber(out, n, &m.Column)
+			}
+		case m.label != nil:
+			out = appendString(out, m.label(r))
+		default:
+			out = appendString(out, m.bytes(r))
+		}
 	}
-	return append(out, '}')
+	return out
 }
 
 // appendFeature starts with a comma, which the Writer drops from the first feature.
-func (j *jsonRows) appendFeature(out []byte, doc *corpus.Document, r *row) []byte {
-	out = append(out, ",\n"+`{"type":"Feature","geometry":`...)
-	if r.lat.absent() || r.lon.absent() {
-		out = append(out, "null"...)
-	} else {
-		out = r.lon.append(append(out, `{"type":"Point","coordinates":[`...))
-		out = append(r.lat.append(append(out, ',')), "]}"...)
+func (j *jsonRows) appendFeature(out []byte, r *row) []byte {
+	out = appendGeometry(append(out, ",\n"+`{"type":"Feature","geometry":`...), r)
+	return append(j.appendRow(append(out, `,"properties":`...), r), '}')
+}
+
+func appendGeometry(out []byte, r *row) []byte {
+	if len(r.geometry) > 0 {
+		return append(out, r.geometry...)
 	}
-	return append(j.appendRow(append(out, `,"properties":`...), doc, r), '}')
+	if r.spot != nil {
+		if lat, lon := latColumn.number(r), lonColumn.number(r); lat != absent && lon != absent {
+			out = appendNumber(append(out, `{"type":"Point","coordinates":[`...), lon, &lonColumn.Column)
+			return append(appendNumber(append(out, ','), lat, &latColumn.Column), "]}"...)
+		}
+	}
+	return append(out, "null"...)
 }
 
 // appendOriginal writes the document's own object on one line, with the row as one more member.
-func (j *jsonRows) appendOriginal(out []byte, doc *corpus.Document, r *row) []byte {
+func (j *jsonRows) appendOriginal(out []byte, r *row) []byte {
+	doc := r.doc
 	const key = `"` + estimateKey + `"`
 	object := bytes.TrimSpace(doc.Raw)
 	if !bytes.HasPrefix(object, []byte{'{'}) || !gjson.ValidBytes(object) {
@@ -97,7 +127,7 @@ func (j *jsonRows) appendOriginal(out []byte, doc *corpus.Document, r *row) []by
 		if len(object) > 0 {
 			out = appendString(append(out, `,"original":`...), object)
 		}
-		return append(j.appendRow(append(out, ","+key+":"...), doc, r), '}')
+		return append(j.appendRow(append(out, ","+key+":"...), r), '}')
 	}
 	if bytes.IndexByte(object, '\n') >= 0 || bytes.IndexByte(object, '\r') >= 0 {
 		j.compact = pretty.UglyInPlace(append(j.compact[:0], object...))
@@ -107,7 +137,7 @@ func (j *jsonRows) appendOriginal(out []byte, doc *corpus.Document, r *row) []by
 	start := len(out)
 	if bytes.Contains(object, []byte(key)) {
 		if earlier := gjson.GetBytes(object, estimateKey); earlier.Exists() {
-			out = j.appendRow(append(out, object[:earlier.Index]...), doc, r)
+			out = j.appendRow(append(out, object[:earlier.Index]...), r)
 			return repair(append(out, object[earlier.Index+len(earlier.Raw):]...), start)
 		}
 	}
@@ -116,19 +146,7 @@ func (j *jsonRows) appendOriginal(out []byte, doc *corpus.Document, r *row) []by
 	if len(members) > len("{") {
 		out = append(out, ',')
 	}
-	return append(j.appendRow(append(out, key+":"...), doc, r), '}')
-}
-
-func appendNames(out []byte, s *site) []byte {
-	out = appendString(append(out, `,"place":`...), s.place)
-	return appendString(append(out, `,"country":`...), s.country)
-}
-
-func appendNumber(out []byte, f fixed) []byte {
-	if f.absent() {
-		return append(out, "null"...)
-	}
-	return f.append(out)
+	return append(j.appendRow(append(out, key+":"...), r), '}')
 }
 
 // appendString writes null for the empty string. Unlike encoding/json, it does not allocate.

@@ -1,4 +1,4 @@
-// Package output writes estimates as CSV, TSV, JSON Lines, GeoJSON or Parquet.
+// Package output writes estimates, and other tables, as CSV, TSV, JSON Lines, GeoJSON or Parquet.
 //
 // A Layout fixes the format and the columns. Each worker has an Encoder, which
 // turns batches into Chunks, and one Writer takes the Chunks in order. The bytes
@@ -7,11 +7,11 @@ package output
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"geokde/engine/internal/option"
 )
 
 // Format is a file format. Its value is also its extension.
@@ -43,6 +43,9 @@ const MaxTop = 100
 type Options struct {
 	Format      Format      // when empty, by the file's extension, or else CSV
 	Compression Compression // when empty, by the extension; Snappy for Parquet
+	Posts       bool        // add how many posts were pooled into each estimate
+	Source      bool        // add whether each estimate is the model's or a geotag
+	Add         []string    // further columns, of those that Addable lists
 	Keep        []string    // the names of the values in Document.Kept
 	Top         int         // how many of Estimate.Top to write
 	Original    bool        // write Document.Raw with the estimate added, as JSON Lines
@@ -52,38 +55,49 @@ type Options struct {
 // Layout is a checked set of Options. It is safe for concurrent use.
 type Layout struct {
 	options Options
-	columns []column
+	schema
 }
 
 // NewLayout checks options and fills their gaps from the extension of path,
 // which is empty for standard output or a folder.
 func NewLayout(path string, options Options) (*Layout, error) {
-	format, compression, err := byExtension(path)
-	if err != nil && options.Format == "" {
+	switch err := options.settleFormat(path); {
+	case err != nil:
+		return nil, err
+	case options.Top < 0 || options.Top > MaxTop:
+		return nil, option.Errorf("cannot write the top %d places; ask for 0 to %d", options.Top, MaxTop)
+	case slices.Contains(options.Keep, ""):
+		return nil, option.Errorf("{Keep} has an empty name; remove the stray comma")
+	}
+	s, err := estimateSchema(&options)
+	if err != nil {
 		return nil, err
 	}
-	if options.Original {
+	return &Layout{options, s}, nil
+}
+
+func (o *Options) settleFormat(path string) error {
+	format, compression, err := byExtension(path)
+	if err != nil && o.Format == "" {
+		return err
+	}
+	if o.Original {
 		format = cmp.Or(format, JSONL)
 	}
-	options.Format = cmp.Or(options.Format, format, CSV)
-	options.Compression = cmp.Or(options.Compression, compression)
-	options.Keep = slices.Clone(options.Keep)
+	o.Format = cmp.Or(o.Format, format, CSV)
+	o.Compression = cmp.Or(o.Compression, compression)
 
 	switch {
-	case !slices.Contains([]Format{CSV, TSV, JSONL, GeoJSON, Parquet}, options.Format):
-		return nil, fmt.Errorf("unknown output format %q; choose csv, tsv, jsonl, geojson or parquet", options.Format)
-	case !slices.Contains([]Compression{"", Uncompressed, Gzip, Zstd}, options.Compression):
-		return nil, fmt.Errorf("unknown compression %q; choose gzip, zstd or none", options.Compression)
-	case options.Format == Parquet && compression != "":
-		return nil, fmt.Errorf("%s: Parquet is compressed inside the file; end the name in .parquet", path)
-	case options.Original && options.Format != JSONL:
-		return nil, fmt.Errorf("original objects are written as JSON Lines, not as %s; end the output's name in .jsonl", options.Format)
-	case options.Top < 0 || options.Top > MaxTop:
-		return nil, fmt.Errorf("cannot write the top %d places; ask for 0 to %d", options.Top, MaxTop)
-	case slices.Contains(options.Keep, ""):
-		return nil, errors.New("a field to keep has an empty name; remove the stray comma")
+	case !slices.Contains([]Format{CSV, TSV, JSONL, GeoJSON, Parquet}, o.Format):
+		return option.Errorf("unknown output format %q; choose csv, tsv, jsonl, geojson or parquet", o.Format)
+	case !slices.Contains([]Compression{"", Uncompressed, Gzip, Zstd}, o.Compression):
+		return option.Errorf("unknown compression %q; choose gzip, zstd or none", o.Compression)
+	case o.Format == Parquet && compression != "":
+		return option.Errorf("%s: Parquet is compressed inside the file; end the name in .parquet", path)
+	case o.Original && o.Format != JSONL:
+		return option.Errorf("original objects are written as JSON Lines, not as %s; end the output's name in .jsonl", o.Format)
 	}
-	return &Layout{options, columnsOf(options)}, nil
+	return nil
 }
 
 // Extension is how a file of this layout is usually named, such as ".csv.gz".
@@ -124,7 +138,7 @@ func byExtension(path string) (format Format, compression Compression, err error
 	case ".bz2", ".xz", ".lz4", ".zip", ".7z", ".tar", ".tgz", ".xls", ".xlsx", ".ods",
 		".shp", ".gpkg", ".kml", ".arrow", ".feather", ".sqlite", ".db":
 		// CSV under such a name would fail only when opened, after the whole run.
-		err = fmt.Errorf("%s: cannot write %s files; end the name in .csv, .tsv, .jsonl or .geojson, "+
+		err = option.Errorf("%s: cannot write %s files; end the name in .csv, .tsv, .jsonl or .geojson, "+
 			"with .gz or .zst to compress, or in .parquet", path, extension)
 	}
 	return format, compression, err

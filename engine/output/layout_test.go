@@ -31,6 +31,7 @@ func TestLayoutByExtensionOrOption(t *testing.T) {
 		{"", Options{Top: -1}, "ask for 0 to"},
 		{"", Options{Top: MaxTop + 1}, "ask for 0 to"},
 		{"", Options{Keep: []string{""}}, "empty name"},
+		{"", Options{Add: []string{"state"}}, `Add "state" is unknown: give region_code,`},
 	} {
 		l, err := NewLayout(c.path, c.options)
 		switch {
@@ -44,10 +45,10 @@ func TestLayoutByExtensionOrOption(t *testing.T) {
 
 func TestKeptNamesNeverClash(t *testing.T) {
 	var got []string
-	for _, c := range layoutOf(t, "", Options{Top: 1, Keep: []string{"user.name", "Place", "place", "top", "top1_lat", "top2_lat"}}).keptColumns() {
-		got = append(got, c.name)
+	for _, c := range layoutOf(t, "", Options{Top: 1, Keep: []string{"user.name", "Place", "place", "top", "top1_lat", "top2_lat", "Region", "time"}}).tail {
+		got = append(got, c.Name)
 	}
-	if want := []string{"user.name", "input_Place", "input_input_place", "input_top", "input_top1_lat", "top2_lat"}; !slices.Equal(got, want) {
+	if want := []string{"user.name", "input_Place", "input_input_place", "input_top", "input_top1_lat", "top2_lat", "input_Region", "time"}; !slices.Equal(got, want) {
 		t.Fatalf("got %v", got)
 	}
 }

@@ -4,54 +4,88 @@ import (
 	"encoding/binary"
 	"math"
 	"math/bits"
-
-	"geokde/engine/geo"
+	"strconv"
+	"time"
 )
 
-// fixed is a number with a set count of decimals. Every format writes the same
-// rounded value, and formatting an integer is far cheaper than a float.
-type fixed struct {
-	units    int32 // of the last decimal; at most seven digits
-	decimals uint8 // 1 to 4, or 0 when the number is absent
-}
+// A decimal is held as a whole number of units of its last digit. So every format
+// writes the same rounded value, and formatting an integer is far cheaper than a float.
 
-// newFixed takes a whole number of units. NaN and infinity are absent.
-func newFixed(units float64, decimals uint8) fixed {
-	if math.Abs(units) < 1e7 {
-		return fixed{int32(units), decimals}
+// units takes a whole number. NaN, infinity and what a float64 cannot count exactly are absent.
+func units(x float64) int64 { return when(math.Abs(x) < 1<<53, int64(x)) }
+
+func when(present bool, n int64) int64 {
+	if present {
+		return n
 	}
-	return fixed{}
+	return absent
 }
 
-func degrees(x float64) fixed { return newFixed(math.RoundToEven(x*1e4), 4) }
+func oneIf(b bool) int64 {
+	if b {
+		return 1
+	}
+	return 0
+}
 
-func probability(p float64) fixed { return newFixed(math.RoundToEven(p*1e3), 3) }
+func degrees(x float64) int64 { return units(math.RoundToEven(x * 1e4)) }
+
+func probability(p float64) int64 { return units(math.RoundToEven(p * 1e3)) }
+
+func probabilityIf(present bool, p float64) int64 { return when(present, probability(p)) }
 
 // radius rounds up, so that the circle still covers what it claims.
-func radius(km float64) fixed {
+func radius(km float64) int64 {
 	const slack = 1e-9 // an exact tenth must not go up for its binary error
-	return newFixed(math.Ceil((km-slack)*10), 1)
+	return units(math.Ceil((km - slack) * 10))
 }
 
-func (f fixed) absent() bool { return f.decimals == 0 }
+func toFloat(n int64, decimals int) float64 { return float64(n) / math.Pow10(decimals) }
 
-func (f fixed) float() float64 { return float64(f.units) / math.Pow10(int(f.decimals)) }
-
-// append writes nothing for an absent number. Signs and lengths vary at random
-// from row to row, so it assembles the text in one word, without branching on them.
-func (f fixed) append(out []byte) []byte {
-	if f.absent() {
-		return out
+// appendNumber writes a cell that is not absent. A time is not quoted.
+func appendNumber(out []byte, n int64, c *Column) []byte {
+	const wordDigits, wordLimit = 7, 10_000_000 // a 64-bit word holds seven digits and the point
+	switch {
+	case c.Type != Decimal:
+		return appendWhole(out, n, c.Type)
+	case c.Decimals == 3 && uint64(n) < uint64(len(thousandths)):
+		return binary.LittleEndian.AppendUint64(out, thousandths[n])[:len(out)+len("0.000")]
+	case c.Decimals >= wordDigits || uint64(n+wordLimit-1) >= 2*wordLimit-1:
+		return strconv.AppendFloat(out, toFloat(n, c.Decimals), 'f', c.Decimals, 64)
 	}
-	point := uint(56-8*f.decimals) & 63 // in bits
-	digits := eightDigits(uint64(max(f.units, -f.units)))
+	word, size := decimalWord(uint64(max(n, -n)), c.Decimals)
+	out = append(out, '-')[:len(out)+int(uint64(n)>>63)]
+	return binary.LittleEndian.AppendUint64(out, word)[:len(out)+size]
+}
+
+func appendWhole(out []byte, n int64, t Type) []byte {
+	switch t {
+	case Bool:
+		return strconv.AppendBool(out, n != 0)
+	case Time:
+		return time.Unix(n, 0).UTC().AppendFormat(out, time.RFC3339)
+	}
+	return strconv.AppendInt(out, n, 10)
+}
+
+// thousandths has the text of every probability, which most numbers in a row are.
+var thousandths = func() (words [1001]uint64) {
+	for n := range words {
+		words[n], _ = decimalWord(uint64(n), 3)
+	}
+	return words
+}()
+
+// decimalWord assembles the text of n < 1e7 in one word, the first byte lowest.
+// Lengths vary at random from row to row, so it does not branch on them.
+func decimalWord(n uint64, decimals int) (word uint64, size int) {
+	point := uint(56-8*decimals) & 63 // in bits
+	digits := eightDigits(n)
 	fraction := digits &^ (1<<point<<8 - 1)
-	word := (digits^fraction)>>8 | fraction
+	word = (digits^fraction)>>8 | fraction
 	zeros := uint(bits.TrailingZeros64(word|1<<point>>8)) & 56
 	word = word | 0x3030303030303030 ^ ('0'^'.')<<point
-
-	out = append(out, '-')[:len(out)+int(uint32(f.units)>>31)]
-	return binary.LittleEndian.AppendUint64(out, word>>zeros)[:len(out)+8-int(zeros/8)]
+	return word >> zeros, 8 - int(zeros/8)
 }
 
 // eightDigits puts each digit of n < 1e8 in a byte, the first lowest. Each step halves all lanes at once.
@@ -62,45 +96,4 @@ func eightDigits(n uint64) uint64 {
 	n = high | (n-high*100)<<16
 	high = n * 103 >> 10 & 0x000f000f000f000f // n / 10
 	return high | (n-high*10)<<8
-}
-
-// site is a point and its name as they are written. The zero value is absent.
-type site struct {
-	lat, lon       fixed
-	place, country string
-}
-
-// row is an estimate as it is written: rounded, and blank where it says nothing.
-type row struct {
-	site
-	confidence, radius fixed
-	words              int
-	top                []geo.Candidate
-}
-
-func (s *site) set(spot *geo.Spot) {
-	s.lat, s.lon, s.place, s.country = degrees(spot.Lat), degrees(spot.Lon), spot.Place, spot.Country
-}
-
-func (r *row) set(e *geo.Estimate, top int) {
-	*r = row{words: e.Words}
-	if e.Rated {
-		r.confidence = probability(e.Confidence)
-	}
-	if e.Placed {
-		r.site.set(&e.Spot)
-		r.top = e.Top[:min(top, len(e.Top))]
-		if e.Rated {
-			r.radius = radius(e.RadiusKm)
-		}
-	}
-}
-
-// candidate is absent past the end of the list.
-func (r *row) candidate(rank int) (s site, p fixed) {
-	if rank < len(r.top) {
-		s.set(&r.top[rank].Spot)
-		p = probability(r.top[rank].Probability)
-	}
-	return s, p
 }

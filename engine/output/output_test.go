@@ -13,12 +13,12 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	"geokde/engine/corpus"
 	"geokde/engine/geo"
+	"geokde/engine/post"
 )
 
 type table struct {
-	docs      []corpus.Document
+	docs      []post.Document
 	estimates []geo.Estimate
 }
 
@@ -57,19 +57,21 @@ func (rows table) bytes(t testing.TB, path string, options Options, batch int) [
 // sample has a full estimate, one below the minimum confidence, a paper model's, and an unknown text.
 func sample() table {
 	saoPaulo := geo.Spot{Point: geo.Point{Lat: -23.55, Lon: -46.65}, Place: "São Paulo", Country: "BR"}
+	saoPaulo.Region, saoPaulo.RegionCode, saoPaulo.District, saoPaulo.DistrictCode, saoPaulo.GeonamesID = "São Paulo", "BR-SP", "Centro", "00123", 3448439
+	levels := geo.Levels{CountryConfidence: 1, RegionConfidence: 0.9, PlaceConfidence: 0.0004}
 	capital := geo.Spot{Point: geo.Point{Lat: 38.875, Lon: -0.00004}, Place: "Washington, D.C.", Country: "US"}
 	top := []geo.Candidate{{Spot: saoPaulo, Probability: 0.8126}, {Spot: capital, Probability: 0.05}}
 	return table{
-		[]corpus.Document{
-			{ID: []byte("1212345678901234567"), Kept: [][]byte{[]byte("-8.5")}},
+		[]post.Document{
+			{ID: []byte("1212345678901234567"), Kept: [][]byte{[]byte("-8.5")}, Timed: true, Time: 1577934245},
 			{ID: []byte("007"), Kept: [][]byte{[]byte("=1+1")}, Retweet: true},
 			{ID: []byte("a.csv:3"), Kept: [][]byte{[]byte("say \"hi\"\n\xff")}},
 			{ID: []byte("-4")},
 		},
 		[]geo.Estimate{
-			{Spot: saoPaulo, Placed: true, Rated: true, Words: 12, Confidence: 0.8126, RadiusKm: 412.31, Top: top},
+			{Spot: saoPaulo, Placed: true, Rated: true, Levelled: true, Levels: levels, Posts: 3, Words: 12, Confidence: 0.8126, RadiusKm: 412.31, Top: top},
 			{Spot: saoPaulo, Rated: true, Words: 2, Confidence: 0.04, RadiusKm: 9000, Top: top},
-			{Spot: capital, Placed: true, Words: 1},
+			{Spot: capital, Placed: true, Words: 1, FromGeotag: true, Posts: 1},
 			{},
 		},
 	}
@@ -78,13 +80,13 @@ func sample() table {
 func seeded(n int) table {
 	random := rand.New(rand.NewPCG(1, 2))
 	places := []string{"Lagos", "São Paulo", "Manchester", "Jakarta", "Los Angeles", "Osaka", "Buenos Aires"}
-	rows := table{make([]corpus.Document, n), make([]geo.Estimate, n)}
+	rows := table{make([]post.Document, n), make([]geo.Estimate, n)}
 	for i := range n {
 		spot := geo.Spot{
 			Point: geo.Point{Lat: float64(random.IntN(180)) - 89.5, Lon: float64(random.IntN(360)) - 179.5},
-			Place: places[random.IntN(len(places))], Country: "XX",
+			Place: places[random.IntN(len(places))], Country: "XX", Region: places[random.IntN(len(places))],
 		}
-		rows.docs[i] = corpus.Document{
+		rows.docs[i] = post.Document{
 			ID:      strconv.AppendInt(nil, random.Int64(), 10),
 			Kept:    [][]byte{bytes.Repeat([]byte(`@a, "é" `), random.IntN(40))},
 			Raw:     fmt.Appendf(nil, "{\n \"n\": %d\n}", i),
@@ -92,6 +94,7 @@ func seeded(n int) table {
 		}
 		rows.estimates[i] = geo.Estimate{
 			Spot: spot, Placed: random.IntN(20) > 0, Rated: true, Words: random.IntN(20), Confidence: random.Float64(),
+			Levelled: true, Levels: geo.Levels{CountryConfidence: random.Float64(), RegionConfidence: random.Float64(), PlaceConfidence: random.Float64()},
 			RadiusKm: random.Float64() * 12000, Top: []geo.Candidate{{Spot: spot, Probability: random.Float64()}},
 		}
 	}
@@ -111,30 +114,30 @@ func TestTextFormats(t *testing.T) {
 		options Options
 		want    string
 	}{
-		{"o.csv", Options{}, `id,lat,lon,confidence,radius_km,words,place,country,retweet
-1212345678901234567,-23.5500,-46.6500,0.813,412.4,12,São Paulo,BR,false
-007,,,0.040,,2,,,true
-a.csv:3,38.8750,0.0000,,,1,"Washington, D.C.",US,false
--4,,,,,0,,,false
+		{"o.csv", Options{}, `id,lat,lon,confidence,radius_km,words,place,country,retweet,region,country_confidence,region_confidence,place_confidence
+1212345678901234567,-23.5500,-46.6500,0.813,412.4,12,São Paulo,BR,false,São Paulo,1.000,0.900,0.000
+007,,,0.040,,2,,,true,,,,
+a.csv:3,38.8750,0.0000,,,1,"Washington, D.C.",US,false,,,,
+-4,,,,,0,,,false,,,,
 `},
 		{"o.tsv", Options{Top: 1, Keep: []string{"lat"}}, strings.ReplaceAll(
-			`id|lat|lon|confidence|radius_km|words|place|country|retweet|top1_lat|top1_lon|top1_probability|top1_place|top1_country|input_lat
-1212345678901234567|-23.5500|-46.6500|0.813|412.4|12|São Paulo|BR|false|-23.5500|-46.6500|0.813|São Paulo|BR|-8.5
-007|||0.040||2|||true||||||'=1+1
-a.csv:3|38.8750|0.0000|||1|Washington, D.C.|US|false||||||"say ""hi""
+			`id|lat|lon|confidence|radius_km|words|place|country|retweet|region|country_confidence|region_confidence|place_confidence|top1_lat|top1_lon|top1_probability|top1_place|top1_country|input_lat
+1212345678901234567|-23.5500|-46.6500|0.813|412.4|12|São Paulo|BR|false|São Paulo|1.000|0.900|0.000|-23.5500|-46.6500|0.813|São Paulo|BR|-8.5
+007|||0.040||2|||true||||||||||'=1+1
+a.csv:3|38.8750|0.0000|||1|Washington, D.C.|US|false||||||||||"say ""hi""
 `+replacement+`"
--4|||||0|||false||||||
+-4|||||0|||false||||||||||
 `, "|", "\t")},
-		{"o.jsonl", Options{Top: 3, Keep: []string{"note"}}, `{"id":"1212345678901234567","lat":-23.5500,"lon":-46.6500,"confidence":0.813,"radius_km":412.4,"words":12,"place":"São Paulo","country":"BR","retweet":false,"top":[{"lat":-23.5500,"lon":-46.6500,"probability":0.813,"place":"São Paulo","country":"BR"},{"lat":38.8750,"lon":0.0000,"probability":0.050,"place":"Washington, D.C.","country":"US"}],"note":"-8.5"}
-{"id":"007","lat":null,"lon":null,"confidence":0.040,"radius_km":null,"words":2,"place":null,"country":null,"retweet":true,"top":[],"note":"=1+1"}
-{"id":"a.csv:3","lat":38.8750,"lon":0.0000,"confidence":null,"radius_km":null,"words":1,"place":"Washington, D.C.","country":"US","retweet":false,"top":[],"note":"say \"hi\"\n` + replacement + `"}
-{"id":"-4","lat":null,"lon":null,"confidence":null,"radius_km":null,"words":0,"place":null,"country":null,"retweet":false,"top":[],"note":null}
+		{"o.jsonl", Options{Top: 3, Keep: []string{"note"}}, `{"id":"1212345678901234567","lat":-23.5500,"lon":-46.6500,"confidence":0.813,"radius_km":412.4,"words":12,"place":"São Paulo","country":"BR","retweet":false,"region":"São Paulo","country_confidence":1.000,"region_confidence":0.900,"place_confidence":0.000,"top":[{"lat":-23.5500,"lon":-46.6500,"probability":0.813,"place":"São Paulo","country":"BR"},{"lat":38.8750,"lon":0.0000,"probability":0.050,"place":"Washington, D.C.","country":"US"}],"note":"-8.5"}
+{"id":"007","lat":null,"lon":null,"confidence":0.040,"radius_km":null,"words":2,"place":null,"country":null,"retweet":true,"region":null,"country_confidence":null,"region_confidence":null,"place_confidence":null,"top":[],"note":"=1+1"}
+{"id":"a.csv:3","lat":38.8750,"lon":0.0000,"confidence":null,"radius_km":null,"words":1,"place":"Washington, D.C.","country":"US","retweet":false,"region":null,"country_confidence":null,"region_confidence":null,"place_confidence":null,"top":[],"note":"say \"hi\"\n` + replacement + `"}
+{"id":"-4","lat":null,"lon":null,"confidence":null,"radius_km":null,"words":0,"place":null,"country":null,"retweet":false,"region":null,"country_confidence":null,"region_confidence":null,"place_confidence":null,"top":[],"note":null}
 `},
 		{"o.geojson", Options{}, `{"type":"FeatureCollection","features":[
-{"type":"Feature","geometry":{"type":"Point","coordinates":[-46.6500,-23.5500]},"properties":{"id":"1212345678901234567","lat":-23.5500,"lon":-46.6500,"confidence":0.813,"radius_km":412.4,"words":12,"place":"São Paulo","country":"BR","retweet":false}},
-{"type":"Feature","geometry":null,"properties":{"id":"007","lat":null,"lon":null,"confidence":0.040,"radius_km":null,"words":2,"place":null,"country":null,"retweet":true}},
-{"type":"Feature","geometry":{"type":"Point","coordinates":[0.0000,38.8750]},"properties":{"id":"a.csv:3","lat":38.8750,"lon":0.0000,"confidence":null,"radius_km":null,"words":1,"place":"Washington, D.C.","country":"US","retweet":false}},
-{"type":"Feature","geometry":null,"properties":{"id":"-4","lat":null,"lon":null,"confidence":null,"radius_km":null,"words":0,"place":null,"country":null,"retweet":false}}
+{"type":"Feature","geometry":{"type":"Point","coordinates":[-46.6500,-23.5500]},"properties":{"id":"1212345678901234567","lat":-23.5500,"lon":-46.6500,"confidence":0.813,"radius_km":412.4,"words":12,"place":"São Paulo","country":"BR","retweet":false,"region":"São Paulo","country_confidence":1.000,"region_confidence":0.900,"place_confidence":0.000}},
+{"type":"Feature","geometry":null,"properties":{"id":"007","lat":null,"lon":null,"confidence":0.040,"radius_km":null,"words":2,"place":null,"country":null,"retweet":true,"region":null,"country_confidence":null,"region_confidence":null,"place_confidence":null}},
+{"type":"Feature","geometry":{"type":"Point","coordinates":[0.0000,38.8750]},"properties":{"id":"a.csv:3","lat":38.8750,"lon":0.0000,"confidence":null,"radius_km":null,"words":1,"place":"Washington, D.C.","country":"US","retweet":false,"region":null,"country_confidence":null,"region_confidence":null,"place_confidence":null}},
+{"type":"Feature","geometry":null,"properties":{"id":"-4","lat":null,"lon":null,"confidence":null,"radius_km":null,"words":0,"place":null,"country":null,"retweet":false,"region":null,"country_confidence":null,"region_confidence":null,"place_confidence":null}}
 ]}
 `},
 	} {
@@ -144,9 +147,30 @@ a.csv:3|38.8750|0.0000|||1|Washington, D.C.|US|false||||||"say ""hi""
 	}
 }
 
+func TestOptionalColumns(t *testing.T) {
+	options := Options{Posts: true, Source: true, Add: append(Addable(), "time", "region"), Keep: []string{"time"}}
+	for name, want := range map[string][]string{
+		"o.csv": {
+			",place_confidence,posts,source,region_code,district,district_code,geonames_id,time,input_time\n",
+			",3,model,BR-SP,Centro,00123,3448439,2020-01-02T03:04:05Z,-8.5\n", ",0,,,,,,,'=1+1\n", ",1,geotag,,,,,,",
+		},
+		"o.jsonl": {
+			`"posts":3,"source":"model","region_code":"BR-SP","district":"Centro","district_code":"00123","geonames_id":3448439,"time":"2020-01-02T03:04:05Z","input_time":"-8.5"}`,
+			`"source":null,"region_code":null,"district":null,"district_code":null,"geonames_id":null,"time":null,`,
+		},
+	} {
+		got := string(sample().bytes(t, name, options, 3))
+		for _, part := range want {
+			if !strings.Contains(got, part) {
+				t.Errorf("%s lacks %q:\n%s", name, part, got)
+			}
+		}
+	}
+}
+
 func TestNoRows(t *testing.T) {
 	for name, want := range map[string]string{
-		"o.csv":     "id,lat,lon,confidence,radius_km,words,place,country,retweet\n",
+		"o.csv":     "id,lat,lon,confidence,radius_km,words,place,country,retweet,region,country_confidence,region_confidence,place_confidence\n",
 		"o.jsonl":   "",
 		"o.geojson": `{"type":"FeatureCollection","features":[` + "\n]}\n",
 	} {
@@ -225,7 +249,7 @@ func TestWriteAfterCloseFails(t *testing.T) {
 func TestEncodingDoesNotAllocate(t *testing.T) {
 	rows := seeded(500)
 	for _, options := range []Options{{Format: CSV}, {Format: JSONL}, {Original: true}, {Format: GeoJSON}, {Format: Parquet}} {
-		options.Top, options.Keep = 2, []string{"text"}
+		options.Top, options.Keep, options.Add = 2, []string{"text"}, Addable()
 		encoder := layoutOf(t, "", options).NewEncoder()
 		var chunk Chunk
 		if n := testing.AllocsPerRun(3, func() { encoder.Encode(&chunk, rows.docs, rows.estimates) }); n > 0 {

@@ -6,8 +6,6 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/compress"
-
-	"geokde/engine/corpus"
 )
 
 // Pages and row groups end after so many bytes of rows. The library's own
@@ -19,56 +17,53 @@ const (
 )
 
 // parquetRows turns rows into column values. Every column is optional, and empty text is null.
-type parquetRows struct {
-	layout *Layout
-	chunk  *Chunk
-	column int
-}
+type parquetRows struct{ layout *Layout }
 
-func (p *parquetRows) add(chunk *Chunk, doc *corpus.Document, r *row) {
-	if len(chunk.values) != len(p.layout.columns) {
-		chunk.values = make([][]parquet.Value, len(p.layout.columns))
+func (p *parquetRows) add(chunk *Chunk, r *row) {
+	columns := p.layout.flat
+	if len(chunk.values) != len(columns) {
+		chunk.values = make([][]parquet.Value, len(columns))
 	}
-	p.chunk, p.column = chunk, 0
 	start := len(chunk.text)
-	putText(p, doc.ID)
-	p.putNumbers(r.lat, r.lon, r.confidence, r.radius)
-	p.put(parquet.Int32Value(int32(r.words)), true)
-	putText(p, r.place)
-	putText(p, r.country)
-	p.put(parquet.BooleanValue(doc.Retweet), true)
-	for rank := range p.layout.options.Top {
-		s, probability := r.candidate(rank)
-		p.putNumbers(s.lat, s.lon, probability)
-		putText(p, s.place)
-		putText(p, s.country)
+	for i := range columns {
+		var value parquet.Value
+		switch c := &columns[i]; {
+		case c.number != nil:
+			value = numberValue(c.number(r), &c.Column)
+		case c.label != nil:
+			value = textValue(chunk, c.label(r))
+		default:
+			value = textValue(chunk, c.bytes(r))
+		}
+		definitionLevel := int(oneIf(!value.IsNull()))
+		chunk.values[i] = append(chunk.values[i], value.Level(0, definitionLevel, i))
 	}
-	for i := range p.layout.options.Keep {
-		putText(p, kept(doc, i))
-	}
-	chunk.sizes = append(chunk.sizes, len(chunk.text)-start+valueBytes*p.column)
+	chunk.sizes = append(chunk.sizes, len(chunk.text)-start+valueBytes*len(columns))
 }
 
-func (p *parquetRows) put(value parquet.Value, present bool) {
-	if present {
-		value = value.Level(0, 1, p.column)
-	} else {
-		value = parquet.NullValue().Level(0, 0, p.column)
+func numberValue(n int64, c *Column) parquet.Value {
+	switch {
+	case n == absent:
+		return parquet.NullValue()
+	case c.Type == Decimal:
+		return parquet.DoubleValue(toFloat(n, c.Decimals))
+	case c.Type == Int32:
+		return parquet.Int32Value(int32(n))
+	case c.Type == Bool:
+		return parquet.BooleanValue(n != 0)
+	case c.Type == Time:
+		return parquet.Int64Value(n * 1000) // Parquet's coarsest unit is the millisecond
 	}
-	p.chunk.values[p.column] = append(p.chunk.values[p.column], value)
-	p.column++
+	return parquet.Int64Value(n)
 }
 
-func (p *parquetRows) putNumbers(numbers ...fixed) {
-	for _, f := range numbers {
-		p.put(parquet.DoubleValue(f.float()), !f.absent())
+func textValue[T text](chunk *Chunk, s T) parquet.Value {
+	if len(s) == 0 {
+		return parquet.NullValue()
 	}
-}
-
-func putText[T text](p *parquetRows, s T) {
-	start := len(p.chunk.text)
-	p.chunk.text = repair(append(p.chunk.text, s...), start)
-	p.put(parquet.ByteArrayValue(p.chunk.text[start:]), len(s) > 0)
+	start := len(chunk.text)
+	chunk.text = repair(append(chunk.text, s...), start)
+	return parquet.ByteArrayValue(chunk.text[start:])
 }
 
 // orderedGroup keeps the columns in our order, where parquet.Group would sort them by name.
@@ -79,27 +74,31 @@ type orderedGroup struct {
 
 func (g orderedGroup) Fields() []parquet.Field { return g.fields }
 
-func schemaOf(columns []column) *parquet.Schema {
+func parquetSchema(s *schema) *parquet.Schema {
 	root := orderedGroup{Group: parquet.Group{}}
-	for _, c := range columns {
+	for _, c := range s.flat {
 		var node parquet.Node
-		switch c.kind {
-		case uniqueText:
+		switch c.Type {
+		case Text:
 			node = parquet.Encoded(parquet.String(), &parquet.Plain)
-		case repeatedText:
+		case Label:
 			node = parquet.Encoded(parquet.String(), &parquet.RLEDictionary)
-		case decimal:
+		case Decimal:
 			node = parquet.Encoded(parquet.Leaf(parquet.DoubleType), &parquet.RLEDictionary)
-		case count:
+		case Int32:
 			node = parquet.Encoded(parquet.Int(32), &parquet.RLEDictionary)
-		case flag:
+		case Int64:
+			node = parquet.Int(64)
+		case Bool:
 			node = parquet.Leaf(parquet.BooleanType)
+		case Time:
+			node = parquet.Timestamp(parquet.Millisecond)
 		}
 		node = parquet.Optional(node)
-		root.Group[c.name] = node
-		root.fields = append(root.fields, parquet.Group{c.name: node}.Fields()...)
+		root.Group[c.Name] = node
+		root.fields = append(root.fields, parquet.Group{c.Name: node}.Fields()...)
 	}
-	return parquet.NewSchema("estimates", root)
+	return parquet.NewSchema(s.name, root)
 }
 
 type parquetSink struct {
@@ -111,7 +110,7 @@ func newParquetSink(l *Layout, w io.Writer) *parquetSink {
 	codec := map[Compression]compress.Codec{
 		"": &parquet.Snappy, Uncompressed: &parquet.Uncompressed, Gzip: &parquet.Gzip, Zstd: &parquet.Zstd,
 	}[l.options.Compression]
-	return &parquetSink{file: parquet.NewGenericWriter[any](w, schemaOf(l.columns), parquet.Compression(codec),
+	return &parquetSink{file: parquet.NewGenericWriter[any](w, parquetSchema(&l.schema), parquet.Compression(codec),
 		parquet.DataPageVersion(1), parquet.PageBufferSize(math.MaxInt32))}
 }
 

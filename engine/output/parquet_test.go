@@ -17,14 +17,14 @@ func openParquet(t *testing.T, data []byte) *parquet.File {
 }
 
 func TestParquetValues(t *testing.T) {
-	const want = `id lat lon confidence radius_km words place country retweet top1_lat top1_lon top1_probability top1_place top1_country user.name
-[1212345678901234567 -23.55 -46.65 0.813 412.4 12 São Paulo BR false -23.55 -46.65 0.813 São Paulo BR -8.5]
-[007 _ _ 0.04 _ 2 _ _ true _ _ _ _ _ =1+1]
-[a.csv:3 38.875 0 _ _ 1 Washington, D.C. US false _ _ _ _ _ say "hi"
+	const want = `id lat lon confidence radius_km words place country retweet region country_confidence region_confidence place_confidence time top1_lat top1_lon top1_probability top1_place top1_country user.name
+[1212345678901234567 -23.55 -46.65 0.813 412.4 12 São Paulo BR false São Paulo 1 0.9 0 1577934245000 -23.55 -46.65 0.813 São Paulo BR -8.5]
+[007 _ _ 0.04 _ 2 _ _ true _ _ _ _ _ _ _ _ _ _ =1+1]
+[a.csv:3 38.875 0 _ _ 1 Washington, D.C. US false _ _ _ _ _ _ _ _ _ _ say "hi"
 ` + replacement + `]
-[-4 _ _ _ _ 0 _ _ false _ _ _ _ _ _]`
+[-4 _ _ _ _ 0 _ _ false _ _ _ _ _ _ _ _ _ _ _]`
 	for _, compression := range []Compression{"", Uncompressed, Gzip, Zstd} {
-		file := openParquet(t, sample().bytes(t, "o.parquet", Options{Top: 1, Keep: []string{"user.name"}, Compression: compression}, 3))
+		file := openParquet(t, sample().bytes(t, "o.parquet", Options{Top: 1, Add: []string{"time"}, Keep: []string{"user.name"}, Compression: compression}, 3))
 		var names []string
 		for _, field := range file.Schema().Fields() {
 			names = append(names, field.Name())
@@ -57,7 +57,7 @@ func TestParquetRowGroupsAreBounded(t *testing.T) {
 }
 
 func TestParquetWithoutRows(t *testing.T) {
-	if file := openParquet(t, table{}.bytes(t, "o.parquet", Options{}, 1)); file.NumRows() != 0 || len(file.Schema().Fields()) != 9 {
+	if file := openParquet(t, table{}.bytes(t, "o.parquet", Options{}, 1)); file.NumRows() != 0 || len(file.Schema().Fields()) != 13 {
 		t.Errorf("%d rows, schema %v", file.NumRows(), file.Schema())
 	}
 }

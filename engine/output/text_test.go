@@ -8,22 +8,22 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"geokde/engine/corpus"
 	"geokde/engine/geo"
+	"geokde/engine/post"
 )
 
-func single(doc corpus.Document) table {
-	return table{[]corpus.Document{doc}, make([]geo.Estimate, 1)}
+func single(doc post.Document) table {
+	return table{[]post.Document{doc}, make([]geo.Estimate, 1)}
 }
 
 // throughTable writes text as an id and as a kept field, and reads it back.
 func throughTable(t *testing.T, format Format, text string) string {
 	t.Helper()
-	rows := single(corpus.Document{ID: []byte(text), Kept: [][]byte{[]byte(text)}})
+	rows := single(post.Document{ID: []byte(text), Kept: [][]byte{[]byte(text)}})
 	r := csv.NewReader(bytes.NewReader(rows.bytes(t, "", Options{Format: format, Keep: []string{"=name"}}, 1)))
 	r.Comma = map[Format]rune{CSV: ',', TSV: '\t'}[format]
 	records, err := r.ReadAll()
-	if err != nil || len(records) != 2 || records[0][9] != "'=name" || records[1][0] != records[1][9] {
+	if err != nil || len(records) != 2 || records[0][len(standardColumns)] != "'=name" || records[1][0] != records[1][len(standardColumns)] {
 		t.Fatalf("%q as %s: got %q, %v", text, format, records, err)
 	}
 	return records[1][0]
@@ -51,7 +51,7 @@ func TestFormulasBecomeText(t *testing.T) {
 }
 
 func TestOriginalObjects(t *testing.T) {
-	const estimate = `"geokde":{"id":"1","lat":null,"lon":null,"confidence":null,"radius_km":null,"words":0,"place":null,"country":null,"retweet":false}`
+	const estimate = `"geokde":{"id":"1","lat":null,"lon":null,"confidence":null,"radius_km":null,"words":0,"place":null,"country":null,"retweet":false,"region":null,"country_confidence":null,"region_confidence":null,"place_confidence":null}`
 	for raw, want := range map[string]string{
 		`{"id": 1212345678901234567890, "place": "\u00e9"}`: `{"id": 1212345678901234567890, "place": "\u00e9",%}`,
 		"{\r\n  \"a\": [1, \"b \\\" c\"]\r\n}\n":            `{"a":[1,"b \" c"],%}`,
@@ -62,7 +62,7 @@ func TestOriginalObjects(t *testing.T) {
 		``:                                                  `{"id":"1","text":"hi",%}`,
 		`{"a":NaN}`:                                         `{"id":"1","text":"hi","original":"{\"a\":NaN}",%}`,
 	} {
-		rows := single(corpus.Document{ID: []byte("1"), Text: []byte("hi"), Raw: []byte(raw)})
+		rows := single(post.Document{ID: []byte("1"), Text: []byte("hi"), Raw: []byte(raw)})
 		if got := string(rows.bytes(t, "", Options{Original: true}, 1)); got != strings.Replace(want, "%", estimate, 1)+"\n" {
 			t.Errorf("%q: got %s", raw, got)
 		}
@@ -81,7 +81,7 @@ func FuzzText(f *testing.F) {
 				t.Errorf("%s: got %q", format, got)
 			}
 		}
-		line := single(corpus.Document{ID: []byte(text), Raw: []byte(text)}).bytes(t, "", Options{Original: true}, 1)
+		line := single(post.Document{ID: []byte(text), Raw: []byte(text)}).bytes(t, "", Options{Original: true}, 1)
 		var members map[string]json.RawMessage
 		must(t, json.Unmarshal(line, &members))
 		var got struct{ ID string }
