@@ -99,8 +99,8 @@ func ExampleModel_LocateTo() {
 		log.Fatal(err)
 	}
 	// Output:
-	// id,lat,lon,confidence,radius_km,words,place,country,retweet
-	// 1,-1.2900,36.8200,,,1,Nairobi,KE,false
+	// id,lat,lon,confidence,radius_km,words,place,country,retweet,region,country_confidence,region_confidence,place_confidence
+	// 1,-1.2900,36.8200,,,1,Nairobi,KE,false,,,,
 }
 
 func ExampleModel_Evaluate() {

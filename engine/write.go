@@ -18,6 +18,7 @@ import (
 type WriteOptions struct {
 	Format      output.Format
 	Compression output.Compression
+	Add         []string // further columns: region_code, district, district_code, geonames_id, time
 	Shard       Shard
 }
 
@@ -93,10 +94,12 @@ func (m *Model) LocateToFile(ctx context.Context, in Input, path string, o Write
 func (m *Model) prepare(in *Input, path string, o WriteOptions) (*output.Layout, []string, error) {
 	layout, err := output.NewLayout(path, output.Options{
 		Format: o.Format, Compression: o.Compression, Keep: in.Keep, Original: in.Raw, Top: m.options.Top, Workers: workersOr(in.Workers),
+		Add: o.Add, Posts: in.ByUser,
 	})
 	if err = cmp.Or(asOption(err), in.check(), o.check(in)); err != nil {
 		return nil, nil, err
 	}
+	in.WorkBytes = layout.RowBytes()
 	files, err := corpus.Expand(in.Paths)
 	return layout, files, err
 }
@@ -105,6 +108,8 @@ func (o *WriteOptions) check(in *Input) error {
 	switch s := o.Shard; {
 	case in.ByUser && (in.Raw || len(in.Keep) > 0):
 		return wrongOption("--by-user writes one row per author, so it has no post to take --keep or --original from: give one or the other")
+	case in.ByUser && slices.Contains(o.Add, output.TimeColumn):
+		return wrongOption("--by-user writes one row per author, so it has no post's time to add: give one or the other")
 	case s.whole():
 	case s.Index < 1 || s.Index > s.Count:
 		return wrongOption("--shard %d/%d is out of range: in i/n, i counts from 1 to n", s.Index, s.Count)

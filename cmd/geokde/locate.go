@@ -28,7 +28,8 @@ func newLocateCommand(a *app) *cobra.Command {
 		Use:   "locate [INPUT...]",
 		Short: "Place each document",
 		Long: `Write one row per document, in input order: id, lat, lon, confidence, radius_km, words,
-place, country and retweet. An INPUT is a file, a folder or -; with none, standard input.`,
+place, country, retweet, region, country_confidence, region_confidence and place_confidence.
+An INPUT is a file, a folder or -; with none, standard input.`,
 		Example: `  echo "lmao no mames" | geokde locate
   geokde locate tweets.jsonl.gz -m my.geokde --min-confidence 0.5 -o located.csv
   geokde locate dumps/ --by-user --within US,CA -o authors.geojson
@@ -40,6 +41,8 @@ place, country and retweet. An INPUT is a file, a folder or -; with none, standa
 	choiceFlag(cmd, &f.write.Format, "output-format", "write csv, tsv, jsonl, geojson or parquet (default: by the extension, else csv)",
 		output.CSV, output.TSV, output.JSONL, output.GeoJSON, output.Parquet)
 	choiceFlag(cmd, &f.write.Compression, "compress", "compress the output (default: by the extension)", output.Gzip, output.Zstd, output.Uncompressed)
+	flags.StringSliceVar(&f.write.Add, "add", nil, "add these `COLUMNS`: "+strings.Join(output.Addable(), ", "))
+	must(cmd.RegisterFlagCompletionFunc("add", cobra.FixedCompletions(output.Addable(), cobra.ShellCompDirectiveNoFileComp)))
 	flags.StringSliceVar(&f.in.Keep, "keep", nil, "copy these input `FIELDS` to the output")
 	flags.BoolVar(&f.in.Raw, "original", false, "write each original JSON object with the estimate added")
 	flags.Var(positive(&f.model.Top), "top", "add this many distinct places, with probabilities")

@@ -29,7 +29,7 @@ func TestLocateReadsAndWritesAsTold(t *testing.T) {
 	enterWorkspace(t)
 	putFile(t, "odd.csv", "nr,words,mood\n7,caf\xe9 matatu,=glad\n")
 	rows := expectExit(t, exitOK, "locate odd.csv -m m.geokde --format csv --encoding windows-1252 --text-field words --id-field nr --keep mood,words").stdout
-	expectText(t, rows, "\n7,", ",KE,false,'=glad,café matatu\n")
+	expectText(t, rows, "\n7,", ",KE,false,", ",'=glad,café matatu\n")
 	const posts = `{"id":1,"text":"fjord"}` + "\n" + `{"id":2,"text":"RT @a: fjord"}` + "\n"
 	got := expectExitWith(t, exitOK, posts, "locate -m m.geokde --original --skip-retweets")
 	if !strings.HasPrefix(got.stdout, `{"id":1,"text":"fjord","geokde":{`) || strings.Count(got.stdout, "\n") != 1 {

@@ -69,10 +69,13 @@ func reusable(buffer []byte) []byte {
 	return buffer[:0]
 }
 
+// documentBytes is about what a document, its estimate and its row take.
+const documentBytes = 512
+
 // memory estimates the bytes that b holds, with what the work function makes of it.
 func (b *batch) memory() int {
-	const perBatch, perDocument = 16 << 10, 512
-	return perBatch + cap(b.input) + 2*cap(b.arena) + cap(b.rejects) + perDocument*cap(b.docs)
+	const perBatch = 16 << 10
+	return perBatch + cap(b.input) + 2*cap(b.arena) + cap(b.rejects) + (documentBytes+b.plan.WorkBytes)*cap(b.docs)
 }
 
 // since returns what has been appended to the arena from start on.

@@ -46,6 +46,9 @@ type Options struct {
 	// the file's name, and a file that cannot be used is counted instead of being an error.
 	Several bool
 
+	// WorkBytes is what the work function holds per document, where that is kilobytes. Batches shrink to suit.
+	WorkBytes int
+
 	Workers int       // 0 means GOMAXPROCS
 	Stdin   io.Reader // what "-" reads; nil means os.Stdin
 	Rejects io.Writer // receives the unreadable records, in input order

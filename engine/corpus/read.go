@@ -61,6 +61,8 @@ type plan struct {
 
 func newPlan(opts Options) (*plan, error) {
 	p := &plan{Options: opts, fields: fieldsFor(&opts), lineChunk: 128 << 10, jsonChunk: 512 << 10}
+	shrink := min(1+opts.WorkBytes/documentBytes, 64)
+	p.lineChunk, p.jsonChunk = p.lineChunk/shrink, p.jsonChunk/shrink
 	var err error
 	if p.Format, err = opts.format(); err != nil {
 		return nil, err

@@ -100,6 +100,12 @@ func (o *Options) settleFormat(path string) error {
 	return nil
 }
 
+// RowBytes is about what a row's candidates take in memory, from being estimated to being written.
+func (l *Layout) RowBytes() int {
+	const perCandidate = 256
+	return perCandidate * l.options.Top
+}
+
 // Extension is how a file of this layout is usually named, such as ".csv.gz".
 func (l *Layout) Extension() string {
 	extension := "." + string(l.options.Format)

@@ -87,7 +87,7 @@ func estimateSchema(o *Options) (schema, error) {
 		s.head = append(s.head, sourceColumn)
 	}
 	for _, name := range o.Add {
-		named := func(c column) bool { return c.Name == strings.TrimSpace(name) }
+		named := func(c column) bool { return c.Name == name }
 		if slices.ContainsFunc(s.head, named) {
 			continue
 		}

@@ -14,8 +14,8 @@ const (
 	MaxRecord = 32 << 20
 	// keptOfOversized is how much of a longer record is handed on.
 	keptOfOversized = 64 << 10
-	// chunkLines keeps chunks of short lines small: a parsed record takes far more memory than such a line.
-	chunkLines = 4096
+	// leastLine keeps chunks of shorter lines small: a parsed record takes far more memory than such a line.
+	leastLine = 32
 )
 
 // ErrTooLong is the fault of a record that is longer than MaxRecord.
@@ -61,7 +61,7 @@ type Reader struct {
 
 // NewReader reads chunks of about size bytes. The first line of source has the given number.
 func NewReader(source Source, cutter Cutter, size int, line int64) *Reader {
-	return &Reader{source: source, cutter: cutter, maxSize: size, size: size, line: line}
+	return &Reader{source: source, cutter: cutter, maxSize: size, size: max(min(size, 1<<10), size/leastLine), line: line}
 }
 
 // Next reads a chunk into buffer, or into a larger one. Data starts where that buffer does.
@@ -82,7 +82,8 @@ func (r *Reader) Next(buffer []byte) Chunk {
 			r.putBack(data[whole:])
 			lines := CountLines(chunk.Data)
 			r.line += lines
-			r.size = int(min(int64(r.maxSize), int64(whole)*chunkLines/max(1, lines)))
+			r.size = int(min(int64(r.maxSize), int64(whole)*int64(max(1, r.maxSize/leastLine))/max(1, lines)))
+			r.size = max(r.size, 1)
 			return chunk
 		case len(data) > MaxRecord:
 			chunk.Lost, chunk.Err = bytes.Clone(data[:keptOfOversized]), ErrTooLong
