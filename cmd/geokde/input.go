@@ -30,6 +30,7 @@ func addInputFlags(cmd *cobra.Command, in *engine.Input) {
 	flags.StringVar(&in.Fields.Lon, "lon-field", "", "the `NAME` of the geotag's longitude")
 	flags.StringVar(&in.Fields.Location, "location-field", "", "the `NAME` of the profile's location")
 	flags.StringVar(&in.Fields.Lang, "lang-field", "", "the `NAME` of the language code")
+	flags.StringVar(&in.Fields.Time, "time-field", "", "the `NAME` of the post's time")
 	flags.BoolVar(&in.SkipRetweets, "skip-retweets", false, "count retweets and leave them out")
 }
 

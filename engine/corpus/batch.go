@@ -12,6 +12,8 @@ import (
 	"geokde/engine/corpus/internal/columnar"
 	"geokde/engine/corpus/internal/frame"
 	"geokde/engine/corpus/internal/geotag"
+	"geokde/engine/corpus/internal/timestamp"
+	"geokde/engine/post"
 )
 
 var errNotUTF8 = errors.New("the text is not UTF-8; name the file's encoding with --encoding, such as --encoding windows-1252")
@@ -100,7 +102,14 @@ func (b *batch) add(values [][]byte, start, end int) *Document {
 		return nil
 	}
 	doc.ID, doc.Text, doc.User, doc.Location, doc.Lang = v[roleID], text, v[roleUser], v[roleLocation], v[roleLang]
-	doc.Retweet = retweet
+	doc.Retweet, doc.Handle = retweet, v[roleHandle]
+	if p.Times {
+		seconds, _, err := timestamp.Parse(v[roleTime], nil, 0)
+		doc.Time, doc.Timed = seconds, err == nil
+	}
+	if p.Links && len(v[roleReplyUser])+len(v[roleReplyHandle]) > 0 {
+		doc.Mentions = []post.Mention{{User: v[roleReplyUser], Handle: v[roleReplyHandle]}}
+	}
 	if extras := values[roleCount:]; len(extras) > 0 {
 		b.lists = append(b.lists, extras...)
 		extras = slices.Clip(b.lists[len(b.lists)-len(extras):])
@@ -226,7 +235,7 @@ func (b *batch) generateIDs() {
 			arena = strconv.AppendInt(append(arena, b.source.idPrefix...), b.before+int64(number), 10)
 		}
 		previous, previousNumber = slices.Clip(arena[start:]), number
-		doc.ID = previous
+		doc.ID, doc.Numbered = previous, true
 	}
 	b.arena = arena
 }

@@ -16,6 +16,10 @@ const (
 	roleLang
 	roleOriginal // the whole text of the post that was retweeted
 	roleRetweet  // marks a retweet, unless it is empty or false
+	roleTime
+	roleHandle
+	roleReplyUser
+	roleReplyHandle
 	roleLat
 	roleLon
 	roleLonLat
@@ -40,12 +44,16 @@ var usualNames = [roleCount]string{
 		"reblog.content retweet_text",
 	roleRetweet: "is_retweet retweet retweeted_status retweetedTweet reblog retweet_id retweet_status_id retweeted_status_id " +
 		"retweeted_user_id referenced_tweets.retweeted.id",
-	roleLat:       "lat latitude geo.lat geo.latitude",
-	roleLon:       "lon lng long longitude geo.lon geo.lng geo.longitude",
-	roleLonLat:    "coordinates.coordinates geo.coordinates.coordinates geometry.coordinates coordinates coords_coords",
-	roleLatLon:    "geo.coordinates geo_coords tweet_coord latlon latlng geo",
-	roleBox:       "place.bounding_box.coordinates geo.geo.bbox location.geo.coordinates place.bounding_box bbox_coords",
-	rolePlaceType: "place.place_type geo.place_type location.twitter_place_type place.type place_type",
+	roleTime:        "created_at postedTime commit.record.createdAt created_utc tweet_created timestamp date time",
+	roleHandle:      "user.screen_name user.username author.username screen_name user_screen_name username",
+	roleReplyUser:   "in_reply_to_user_id_str in_reply_to_user_id",
+	roleReplyHandle: "in_reply_to_screen_name",
+	roleLat:         "lat latitude geo.lat geo.latitude",
+	roleLon:         "lon lng long longitude geo.lon geo.lng geo.longitude",
+	roleLonLat:      "coordinates.coordinates geo.coordinates.coordinates geometry.coordinates coordinates coords_coords",
+	roleLatLon:      "geo.coordinates geo_coords tweet_coord latlon latlng geo",
+	roleBox:         "place.bounding_box.coordinates geo.geo.bbox location.geo.coordinates place.bounding_box bbox_coords",
+	rolePlaceType:   "place.place_type geo.place_type location.twitter_place_type place.type place_type",
 }
 
 // field is something to look for in every record.
@@ -59,7 +67,7 @@ type field struct {
 func fieldsFor(o *Options) []field {
 	fields := new([roleCount]field)[:]
 	for r := range roleCount {
-		if r < roleLat || o.Geotags {
+		if r < roleTime || r == roleTime && o.Times || r > roleTime && r < roleLat && o.Links || r >= roleLat && o.Geotags {
 			fields[r].names = strings.Fields(usualNames[r])
 		}
 	}
@@ -78,6 +86,7 @@ func fieldsFor(o *Options) []field {
 	choose(roleUser, "--user-field", o.Fields.User)
 	choose(roleLocation, "--location-field", o.Fields.Location)
 	choose(roleLang, "--lang-field", o.Fields.Lang)
+	choose(roleTime, "--time-field", o.Fields.Time)
 	choose(roleLat, "--lat-field", o.Fields.Lat)
 	choose(roleLon, "--lon-field", o.Fields.Lon)
 	if fields[roleText].named {

@@ -23,7 +23,9 @@ const (
 
 // Fields names columns, or dotted paths in JSON. A field left empty is looked for under its usual names.
 type Fields struct {
-	ID, Text, User, Lat, Lon, Location, Lang string
+	ID, User, Lat, Lon, Location, Lang, Time string
+
+	Text string // several fields, with commas between them, are joined
 }
 
 // Options says how to read. The zero value recognizes everything by content.
@@ -37,6 +39,8 @@ type Options struct {
 
 	Raw              bool // fill in Document.Raw
 	Geotags          bool // read geotags; input that has no field for them is an error
+	Times            bool // fill in Document.Time
+	Links            bool // fill in Document.Handle and Mentions
 	NeedUser         bool // input that names no author is an error
 	NoText           bool // accept input without text, such as located points
 	SkipRetweets     bool
