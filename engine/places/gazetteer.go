@@ -1,7 +1,7 @@
 package places
 
 import (
-	"bufio"
+	"cmp"
 	"compress/gzip"
 	_ "embed"
 	"fmt"
@@ -16,8 +16,8 @@ import (
 	"geokde/engine/geo"
 )
 
-//go:embed data/gazetteer.tsv.gz
-var packedGazetteer string
+//go:embed data/alternates.tsv.gz
+var packedAlternates string
 
 // Entry is a populated place.
 type Entry struct {
@@ -32,19 +32,30 @@ type Entry struct {
 // Gazetteer yields the places of 1,000 people or more, most populous first.
 func Gazetteer() iter.Seq[Entry] {
 	return func(yield func(Entry) bool) {
-		lines := bufio.NewScanner(unpack(packedGazetteer))
-		for lines.Scan() {
-			f := strings.Split(lines.Text(), "\t")
-			point := geo.Point{Lat: intact(strconv.ParseFloat(f[1], 64)), Lon: intact(strconv.ParseFloat(f[2], 64))}
-			if !yield(Entry{
-				Name: f[0], Point: point, Country: f[3], Admin1: f[4],
-				Population: intact(strconv.Atoi(f[5])), Alternates: f[6:],
-			}) {
+		alternates := map[TownID][]string{}
+		for line := range strings.Lines(string(intact(io.ReadAll(unpack(packedAlternates))))) {
+			f := strings.Split(strings.TrimSuffix(line, "\n"), "\t")
+			alternates[TownID(intact(strconv.Atoi(f[0])))] = f[1:]
+		}
+		for _, id := range Largest(1000) {
+			t := TownAt(id)
+			if !yield(Entry{t.Name, alternates[id], t.Point, t.Country, t.Region.Key()[3:], t.Population}) {
 				return
 			}
 		}
-		intact(lines, lines.Err())
 	}
+}
+
+// Largest returns the towns that have at least so many people, most populous first.
+func Largest(people int) []TownID {
+	var ids []TownID
+	for id := range TownID(TownCount()) {
+		if id.Population() >= people {
+			ids = append(ids, id)
+		}
+	}
+	slices.SortFunc(ids, func(a, b TownID) int { return cmp.Or(b.Population()-a.Population(), int(a-b)) })
+	return ids
 }
 
 func unpack(packed string) io.Reader { return intact(gzip.NewReader(strings.NewReader(packed))) }

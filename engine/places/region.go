@@ -2,18 +2,20 @@ package places
 
 import (
 	"crypto/sha256"
+	_ "embed"
 	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 
 	"geokde/engine/geo"
 	"geokde/engine/places/internal/atlas"
 )
 
-const regionForms = "give country codes (US,CA), a box (west,south,east,north) or a GeoJSON file"
+const regionForms = "give country codes (US,CA), region codes (US-TX), a box (west,south,east,north) or a GeoJSON file"
 
 // Region is a part of the globe.
 type Region struct {
@@ -25,13 +27,13 @@ type Region struct {
 	fingerprint string
 }
 
-// ParseRegion reads comma-separated country codes in any case, a box as west,south,east,north, or the path of
-// a GeoJSON file of polygons. A country takes in the sea up to about 100 km from land.
+// ParseRegion reads comma-separated codes of countries and regions (US,CA-ON) in any case, a box as west,south,east,north,
+// or the path of a GeoJSON file of polygons. A code takes in the sea up to about 100 km from land.
 func ParseRegion(s string) (*Region, error) {
 	if v, ok := numbers(s); ok {
 		return boxRegion(s, v)
 	}
-	region, notCodes := countryRegion(s)
+	region, notCodes := codedRegion(s)
 	if notCodes == nil {
 		return region, nil
 	}
@@ -88,61 +90,66 @@ func boxRegion(s string, v []float64) (*Region, error) {
 
 func (b Box) bounds() Box { return b }
 
-// countrySet is indexed by a country's number.
-type countrySet [len(countries)]bool
+//go:embed data/sea.bin
+var sea atlas.Sea
 
-func countryRegion(s string) (*Region, error) {
-	var set countrySet
+// regionSet is the points whose nearest town is in one of some regions, but for the open sea.
+type regionSet struct {
+	has []bool // by RegionID
+	box Box
+}
+
+func codedRegion(s string) (*Region, error) {
+	set := &regionSet{has: make([]bool, RegionCount())}
+	var codes []string
+	var heartlands, boxes []Box
 	for code := range strings.SplitSeq(s, ",") {
 		code = strings.TrimSpace(code)
-		i, ok := countryNumber(code)
-		if ok {
-			set[i] = true
-			continue
-		}
-		if meant := countryCalled(code); meant != "" {
-			return nil, fmt.Errorf("region: %q is not an ISO 3166-1 alpha-2 code; for %s, use %s", code, CountryName(meant), meant)
-		}
-		return nil, fmt.Errorf("region: %q is not a country code; %s", code, regionForms)
-	}
-	var codes []string
-	var heartlands []Box
-	for i, c := range &countries {
-		if set[i] {
-			codes, heartlands = append(codes, c.code), append(heartlands, c.heartland)
-		}
-	}
-	return &Region{shape: &set, heartland: Enclose(heartlands), fingerprint: fingerprint("countries", codes)}, nil
-}
-
-func (s *countrySet) Contains(p geo.Point) bool {
-	row, col := atlas.Pixel(p)
-	return !sea.Far(row, col) && s[raster.At(row, col)]
-}
-
-func (s *countrySet) bounds() Box {
-	// Block by block from west to east, the rows that the countries reach.
-	var reach [atlas.Cols / atlas.BlockSize]struct{ first, end int }
-	for row := range atlas.Rows {
-		for run := range raster.Runs(row) {
-			for i := run.First / atlas.BlockSize; s[run.Country] && i*atlas.BlockSize < run.End; i++ {
-				if sea.Far(row, i*atlas.BlockSize) {
-					continue
-				}
-				if reach[i].end == 0 {
-					reach[i].first = row
-				}
-				reach[i].end = row + 1
+		codes = append(codes, strings.ToUpper(code))
+		if c := countryCoded(code); c != &noCountry {
+			heartlands = append(heartlands, c.heartland)
+			for id := range set.has {
+				set.has[id] = set.has[id] || RegionID(id).Country() == c.code
 			}
+		} else if id, ok := RegionByCode(code); ok {
+			set.has[id], heartlands = true, append(heartlands, id.box(atlas.RegionHeartland))
+		} else {
+			return nil, unknownCode(code)
 		}
 	}
-	var strips []Box
-	for i, rows := range &reach {
-		if rows.end > 0 {
-			sw := atlas.Centre(max(0, rows.first-1), (i*atlas.BlockSize+atlas.Cols-1)%atlas.Cols)
-			ne := atlas.Centre(min(rows.end, atlas.Rows-1), (i+1)*atlas.BlockSize)
-			strips = append(strips, Box{sw.Lon, sw.Lat, ne.Lon, ne.Lat})
+	for id, has := range set.has {
+		if has {
+			boxes = append(boxes, RegionID(id).box(atlas.RegionBounds))
 		}
 	}
-	return Enclose(strips)
+	set.box = Enclose(append(boxes, heartlands...))
+	slices.Sort(codes)
+	return &Region{shape: set, heartland: Enclose(heartlands), fingerprint: fingerprint("countries", slices.Compact(codes))}, nil
 }
+
+func unknownCode(code string) error {
+	if meant := countryCalled(code); meant != "" {
+		return fmt.Errorf("region: %q is not an ISO 3166-1 alpha-2 code; for %s, use %s", code, CountryName(meant), meant)
+	}
+	var siblings []string
+	for id := range RegionID(RegionCount()) {
+		switch {
+		case id.Code() == "":
+		case strings.EqualFold(id.Name(), code), id.Country() == "US" && strings.EqualFold(id.Code()[3:], code):
+			return fmt.Errorf("region: %q is not a code; for %s, use %s", code, id.Name(), id.Code())
+		case strings.HasPrefix(strings.ToUpper(code), id.Country()+"-"):
+			siblings = append(siblings, id.Code())
+		}
+	}
+	if len(siblings) > 0 {
+		slices.Sort(siblings)
+		return fmt.Errorf("region: %q is not the code of a first-level region; that country has %s", code, strings.Join(siblings, ", "))
+	}
+	return fmt.Errorf("region: %q is not a country code; %s", code, regionForms)
+}
+
+func (s *regionSet) Contains(p geo.Point) bool {
+	return s.box.Contains(p) && !sea.Far(p) && s.has[RegionAt(p)]
+}
+
+func (s *regionSet) bounds() Box { return s.box }

@@ -38,6 +38,7 @@ func TestContains(t *testing.T) {
 		in, out latLons
 	}{
 		{"us, Ca", latLons{{40, -100}, {21.3, -157.9}, {60, -110}, {40, -73.5}}, latLons{{20, -100}, {35, -60}}},
+		{"us-tx,MX-SON", latLons{{31.77, -106.48}, {29.1, -110.97}}, latLons{{31.73, -106.48}, {35.1, -106.6}, {25, -92}}},
 		{"FJ", latLons{{-18, 178}, {-16.8, -179.9}}, latLons{{-18, 170}}},
 		{"-10,35,30,60", latLons{{50, 0}, {35, -10}}, latLons{{30, 0}, {50, 31}, {91, 0}}},
 		{"170,-50,-170,0", latLons{{-20, 175}, {-20, -175}, {-20, 180}}, latLons{{-20, 0}}},
@@ -67,7 +68,7 @@ func TestContains(t *testing.T) {
 }
 
 func TestBoundsHoldTheRegionAndLittleMore(t *testing.T) {
-	for code, maxWidth := range map[string]float64{"FJ": 15, "RU": 180, "VA": 1, "NZ": 30, "AQ": 360, "GB": 20} {
+	for code, maxWidth := range map[string]float64{"FJ": 15, "RU": 180, "VA": 1, "NZ": 30, "AQ": 360, "IE": 12, "US-TX": 17} {
 		r, err := ParseRegion(code)
 		if err != nil {
 			t.Fatal(err)
@@ -90,6 +91,8 @@ func TestRegionErrors(t *testing.T) {
 	for region, want := range map[string]string{
 		"FR,uk":                                "use GB",
 		"Germany":                              "use DE",
+		"Texas":                                "use US-TX",
+		"US-XX":                                "US-AK, US-AL",
 		"ZZ":                                   `"ZZ" is not a country code`,
 		"":                                     "give country codes",
 		"1,2,3":                                "four numbers",

@@ -2,19 +2,23 @@ package atlas
 
 import (
 	"encoding/binary"
+	"math"
 
 	"github.com/paulmach/orb"
 
 	"geokde/engine/geo"
 )
 
+// unitsPerDegree is how finely outlines are kept.
+const unitsPerDegree = 1000
+
 // AppendRing appends the number of points, then each one's step in latitude and longitude from the one before,
 // in units, all as signed varints.
 func AppendRing(b []byte, ring orb.Ring) []byte {
 	b = binary.AppendVarint(b, int64(len(ring)))
-	var last position
+	var last [2]int64
 	for _, p := range ring {
-		at := positionOf(PointOf(p))
+		at := [2]int64{int64(math.Round(p.Lat() * unitsPerDegree)), int64(math.Round(p.Lon() * unitsPerDegree))}
 		b = binary.AppendVarint(binary.AppendVarint(b, at[0]-last[0]), at[1]-last[1])
 		last = at
 	}

@@ -1,14 +1,11 @@
 package main
 
 import (
-	"encoding/json"
-	"fmt"
 	"math"
-	"os"
+	"slices"
 	"strings"
 
 	"github.com/paulmach/orb"
-	"github.com/paulmach/orb/simplify"
 	"golang.org/x/text/language"
 
 	"geokde/engine/geo"
@@ -27,6 +24,7 @@ type world struct {
 // land is one polygon of a country. Longitudes run on past ±180 where it crosses the date line.
 type land struct {
 	orb.Polygon
+	drawn   orb.Polygon
 	country string
 }
 
@@ -78,71 +76,26 @@ var spellOut = strings.NewReplacer(
 	"Ter.", "Territory", "Herz.", "Herzegovina", "Barb.", "Barbuda", "Macedonia", "North Macedonia", "eSwatini", "Eswatini",
 )
 
-// topology is as much of TopoJSON as world-atlas uses.
-type topology struct {
-	Transform struct{ Scale, Translate orb.Point }
-	Arcs      []orb.LineString
-	Objects   struct {
-		Countries struct {
-			Geometries []struct {
-				Type, ID   string
-				Arcs       json.RawMessage
-				Properties struct{ Name string }
-			}
-		}
-	}
-}
-
 func readWorld(path string) (*world, error) {
-	content, err := os.ReadFile(path)
+	features, err := readTopology(path, "countries", outlineTolerance)
 	if err != nil {
 		return nil, err
 	}
-	var topo topology
-	if err := json.Unmarshal(content, &topo); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	// Simplifying arcs, not rings, keeps the two sides of a border together.
-	simple := make([]orb.LineString, len(topo.Arcs))
-	for i, arc := range topo.Arcs {
-		var sum orb.Point
-		for j, step := range arc {
-			for axis := range sum {
-				sum[axis] += step[axis]
-				arc[j][axis] = float64(sum[axis]*topo.Transform.Scale[axis]) + topo.Transform.Translate[axis]
-			}
-		}
-		simple[i] = simplify.DouglasPeucker(outlineTolerance).LineString(arc.Clone())
-	}
-
 	w := &world{names: map[string]string{}}
-	for _, g := range topo.Objects.Countries.Geometries {
-		code := uncoded[g.Properties.Name]
-		if region, err := language.ParseRegion(g.ID); err == nil {
+	for _, f := range features {
+		code := uncoded[f.name]
+		if region, err := language.ParseRegion(f.id); err == nil {
 			code = region.String()
 		}
-		if named := g.ID != "" || code == "XK"; named && w.names[code] == "" {
-			w.names[code] = spellOut.Replace(g.Properties.Name)
+		if named := f.id != "" || code == "XK"; named && w.names[code] == "" {
+			w.names[code] = spellOut.Replace(f.name)
 		}
-		polygons := make([][][]int, 1)
-		if g.Type == "Polygon" {
-			err = json.Unmarshal(g.Arcs, &polygons[0])
-		} else {
-			err = json.Unmarshal(g.Arcs, &polygons)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("%s: %s: %w", path, g.Properties.Name, err)
-		}
-		for _, rings := range polygons {
-			l := land{country: code}
-			for _, arcs := range rings {
-				l.Polygon = append(l.Polygon, join(topo.Arcs, arcs))
-				if ring := join(simple, arcs); len(ring) > 3 {
-					w.outlines = atlas.AppendRing(w.outlines, ring)
-				}
+		for i, polygon := range f.shape {
+			for _, ring := range f.drawn[i] {
+				w.outlines = atlas.AppendRing(w.outlines, ring)
 			}
 			if code != "" {
-				w.lands = append(w.lands, l)
+				w.lands = append(w.lands, land{polygon, f.drawn[i], isoCountry(code, atlas.PointOf(polygon.Bound().Center()))})
 			}
 		}
 	}
@@ -152,67 +105,53 @@ func readWorld(path string) (*world, error) {
 	return w, nil
 }
 
-// join makes a plane ring of arcs that lie on a sphere.
-func join(arcs []orb.LineString, numbers []int) orb.Ring {
-	var ring orb.Ring
-	for _, n := range numbers {
-		arc := arcs[max(n, ^n)].Clone()
-		if n < 0 {
-			arc.Reverse()
+// shape returns the lands of a country.
+func (w *world) shape(code string) (shape orb.MultiPolygon) {
+	for _, l := range w.lands {
+		if l.country == code {
+			shape = append(shape, l.Polygon)
 		}
-		ring = append(ring[:max(0, len(ring)-1)], arc...)
 	}
-	for i := 1; i < len(ring); i++ {
-		ring[i][0] += 360 * math.Round((ring[i-1][0]-ring[i][0])/360)
-	}
-	if first, last := ring[0], ring[len(ring)-1]; math.Abs(first[0]-last[0]) > 180 {
-		const pastThePole = -90.005
-		ring = append(ring, orb.Point{last[0], pastThePole}, orb.Point{first[0], pastThePole}, first)
-	}
-	return ring
+	return shape
 }
 
-func wrap(lon float64) float64 { return math.Remainder(lon, 360) }
-
-// heartland bounds the lands where a country's people live, and the chains of islands off them.
-func (w *world) heartland(code string, towns []town) orb.Bound {
-	const minShare, closeDegrees = 0.02, 1.5
-	var parts []orb.Bound
+// nearLand tells, for each block, whether it is on land or within about 100 km of a shore or a town.
+func (w *world) nearLand(towns []*town) []bool {
+	near := make([]bool, atlas.BlockRows*atlas.BlockColumns)
+	shore := map[int]bool{}
+	for _, t := range towns {
+		shore[atlas.Block(t.Point)] = true
+	}
 	for _, l := range w.lands {
-		if b := l.Bound(); isoCountry(l.country, atlas.PointOf(b.Center())) == code {
-			parts = append(parts, b)
-		}
-	}
-	if code == "AQ" {
-		return orb.Bound{Min: orb.Point{-180, -90}, Max: orb.Point{180, -60}}
-	}
-	if len(towns) > 0 {
-		parts = append(parts, orb.Point{towns[0].Lon, towns[0].Lat}.Bound().Pad(0.02))
-	}
-	heart := parts[len(parts)-1]
-	for i, b := range parts { // to the same side of the date line
-		turn := 360 * math.Round((heart.Center()[0]-b.Center()[0])/360)
-		parts[i].Min[0], parts[i].Max[0] = b.Min[0]+turn, b.Max[0]+turn
-	}
-	for _, b := range parts {
-		inside, all := 0, 0
-		for _, t := range towns {
-			all += t.population
-			if b.Contains(orb.Point{t.Lon, t.Lat}) {
-				inside += t.population
+		crossings := map[int][]float64{}
+		for _, ring := range l.Polygon {
+			for i, b := range ring[1:] {
+				a := ring[i]
+				shore[atlas.Block(geo.Point{Lat: max(-90, a.Lat()), Lon: wrap(a.Lon())})] = true
+				ay, by := (a.Lat()+90)*atlas.BlocksPerDegree-0.5, (b.Lat()+90)*atlas.BlocksPerDegree-0.5
+				for y := math.Ceil(min(ay, by)); y < max(ay, by); y++ {
+					crossings[int(y)] = append(crossings[int(y)], a.Lon()+(b.Lon()-a.Lon())*(y-ay)/(by-ay))
+				}
 			}
 		}
-		if float64(inside) > minShare*float64(all) {
-			heart = heart.Union(b)
-		}
-	}
-	for before := (orb.Bound{}); before != heart; {
-		before = heart
-		for _, b := range parts {
-			if heart.Pad(closeDegrees).Intersects(b) {
-				heart = heart.Union(b)
+		for row, lons := range crossings {
+			slices.Sort(lons)
+			for pair := range slices.Chunk(lons, 2) {
+				for lon := pair[0]; lon < pair[1]; lon += 1.0 / atlas.BlocksPerDegree {
+					near[atlas.Block(geo.Point{Lat: atlas.BlockCentre(row * atlas.BlockColumns).Lat, Lon: wrap(lon)})] = true
+				}
 			}
 		}
 	}
-	return heart
+	const offshoreKm, rows, columns = 100, 4, 32
+	for block := range shore {
+		row, column := block/atlas.BlockColumns, block%atlas.BlockColumns
+		for y := max(0, row-rows); y <= min(atlas.BlockRows-1, row+rows); y++ {
+			for x := column - columns; x <= column+columns; x++ {
+				other := y*atlas.BlockColumns + (x+atlas.BlockColumns)%atlas.BlockColumns
+				near[other] = near[other] || geo.Km(atlas.BlockCentre(block), atlas.BlockCentre(other)) < offshoreKm
+			}
+		}
+	}
+	return near
 }
