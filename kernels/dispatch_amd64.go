@@ -4,13 +4,16 @@ package kernels
 
 import "github.com/klauspost/cpuid/v2"
 
-var hasVNNI = cpuid.CPU.Has(cpuid.AVX512VNNI)
+var (
+	hasVNNI  = cpuid.CPU.Has(cpuid.AVX512VNNI)
+	hasVBMI2 = cpuid.CPU.Supports(cpuid.AVX512VBMI, cpuid.AVX512VBMI2, cpuid.CLMUL)
+)
 
 func supportedISAs() []isa {
 	switch {
-	case cpuid.CPU.Supports(cpuid.AVX2, cpuid.AVX512F, cpuid.AVX512BW, cpuid.AVX512DQ, cpuid.AVX512VL):
+	case cpuid.CPU.Supports(cpuid.AVX2, cpuid.BMI1, cpuid.BMI2, cpuid.AVX512F, cpuid.AVX512BW, cpuid.AVX512DQ, cpuid.AVX512VL):
 		return []isa{avx512, avx2, plainGo}
-	case cpuid.CPU.Has(cpuid.AVX2):
+	case cpuid.CPU.Supports(cpuid.AVX2, cpuid.BMI1, cpuid.BMI2):
 		return []isa{avx2, plainGo}
 	default:
 		return []isa{plainGo}
@@ -155,6 +158,47 @@ func foldASCII(masks []TextMasks, text []byte, sets *[2]ByteSet) {
 		foldASCIIGo(masks, text, sets)
 	}
 }
+
+// markBytes and markStringEnds take whole blocks, and return how many bytes they have marked. Go marks the rest.
+func markBytes(marks, data []byte, a, b, c byte) int {
+	switch {
+	case active == plainGo || len(data) == 0:
+		return 0
+	case active == avx512:
+		markBytesAVX512(marks, data, a, b, c)
+	default:
+		markBytesAVX2(marks, data, a, b, c)
+	}
+	return len(data)
+}
+
+func markStringEnds(marks, data []byte) int {
+	if active == plainGo || len(data) == 0 {
+		return 0
+	}
+	return markStringEndsAVX2(marks, data)
+}
+
+func fastJSONTokens() bool { return active == avx512 && hasVBMI2 }
+
+func jsonTokens(starts []uint32, kinds []byte, doubts []TokenRange, data []byte, t *jsonTables) (tokens, doubted int, clean bool) {
+	if fastJSONTokens() {
+		return jsonTokensAVX512(starts, kinds, doubts, data, t)
+	}
+	return jsonTokensGo(starts, kinds, doubts, data, t)
+}
+
+//go:noescape
+func markBytesAVX512(marks, data []byte, a, b, c byte)
+
+//go:noescape
+func markBytesAVX2(marks, data []byte, a, b, c byte)
+
+//go:noescape
+func markStringEndsAVX2(marks, data []byte) int
+
+//go:noescape
+func jsonTokensAVX512(starts []uint32, kinds []byte, doubts []TokenRange, data []byte, t *jsonTables) (tokens, doubted int, clean bool)
 
 //go:noescape
 func sumBytesVNNI(dst, base []int32, terms []term)

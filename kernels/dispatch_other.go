@@ -17,3 +17,13 @@ func probe(found []Hit, unsure []uint32, table []byte, offsets []uint64, records
 }
 
 func pickAtLeast(dst []Pick, scores []int32, floor int32) int { return pickByMasks(dst, scores, floor) }
+
+func markBytes(_, _ []byte, _, _, _ byte) int { return 0 }
+
+func markStringEnds(_, _ []byte) int { return 0 }
+
+func fastJSONTokens() bool { return false }
+
+func jsonTokens(starts []uint32, kinds []byte, doubts []TokenRange, data []byte, t *jsonTables) (tokens, doubted int, clean bool) {
+	return jsonTokensGo(starts, kinds, doubts, data, t)
+}

@@ -1565,6 +1565,37 @@ GLOBL bits9a9a9a9a<>(SB), RODATA|NOPTR, $4
 DATA bits20202020<>+0(SB)/4, $0x20202020
 GLOBL bits20202020<>(SB), RODATA|NOPTR, $4
 
+// func markBytesAVX512(marks []byte, data []byte, a byte, b byte, c byte)
+// Requires: AVX, AVX512BW, AVX512F
+TEXT ·markBytesAVX512(SB), NOSPLIT, $0-51
+	MOVQ         marks_base+0(FP), AX
+	MOVQ         data_base+24(FP), CX
+	VPBROADCASTB a+48(FP), Z0
+	VPBROADCASTB b+49(FP), Z1
+	VPBROADCASTB c+50(FP), Z2
+	VPBROADCASTD bits00000000<>+0(SB), Z6
+	MOVQ         data_len+32(FP), DX
+
+block:
+	VMOVDQU32 (CX), Z3
+	VPXORD    Z0, Z3, Z4
+	VPXORD    Z1, Z3, Z5
+	VPMINUB   Z5, Z4, Z4
+	VPXORD    Z2, Z3, Z5
+	VPMINUB   Z5, Z4, Z4
+	VPCMPEQB  Z6, Z4, K1
+	KMOVQ     K1, BX
+	MOVQ      BX, (AX)
+	ADDQ      $0x00000040, CX
+	ADDQ      $0x00000008, AX
+	SUBQ      $0x00000040, DX
+	JG        block
+	VZEROUPPER
+	RET
+
+DATA bits00000000<>+0(SB)/4, $0x00000000
+GLOBL bits00000000<>(SB), RODATA|NOPTR, $4
+
 // func sumBytesAVX2(dst []int32, base []int32, terms []struct{})
 // Requires: AVX, AVX2
 TEXT ·sumBytesAVX2(SB), NOSPLIT, $0-72
@@ -2463,8 +2494,43 @@ done:
 	VZEROUPPER
 	RET
 
-DATA bits00000000<>+0(SB)/4, $0x00000000
-GLOBL bits00000000<>(SB), RODATA|NOPTR, $4
+// func markBytesAVX2(marks []byte, data []byte, a byte, b byte, c byte)
+// Requires: AVX, AVX2
+TEXT ·markBytesAVX2(SB), NOSPLIT, $0-51
+	MOVQ         marks_base+0(FP), AX
+	MOVQ         data_base+24(FP), CX
+	VPBROADCASTB a+48(FP), Y0
+	VPBROADCASTB b+49(FP), Y1
+	VPBROADCASTB c+50(FP), Y2
+	VPBROADCASTD bits00000000<>+0(SB), Y7
+	MOVQ         data_len+32(FP), DX
+
+block:
+	VMOVDQU   (CX), Y3
+	VMOVDQU   32(CX), Y4
+	VPXOR     Y0, Y3, Y5
+	VPXOR     Y1, Y3, Y6
+	VPMINUB   Y6, Y5, Y5
+	VPXOR     Y2, Y3, Y6
+	VPMINUB   Y6, Y5, Y5
+	VPCMPEQB  Y7, Y5, Y6
+	VPMOVMSKB Y6, BX
+	VPXOR     Y0, Y4, Y5
+	VPXOR     Y1, Y4, Y6
+	VPMINUB   Y6, Y5, Y5
+	VPXOR     Y2, Y4, Y6
+	VPMINUB   Y6, Y5, Y5
+	VPCMPEQB  Y7, Y5, Y6
+	VPMOVMSKB Y6, SI
+	SHLQ      $0x20, SI
+	ORQ       SI, BX
+	MOVQ      BX, (AX)
+	ADDQ      $0x00000040, CX
+	ADDQ      $0x00000008, AX
+	SUBQ      $0x00000040, DX
+	JG        block
+	VZEROUPPER
+	RET
 
 // func atLeastAVX2(mask []uint32, scores []int32, floor int32)
 // Requires: AVX, AVX2
@@ -2493,6 +2559,383 @@ compare:
 	JG        compare
 	VZEROUPPER
 	RET
+
+// func markStringEndsAVX2(marks []byte, data []byte) int
+// Requires: AVX, AVX2, BMI, CMOV
+TEXT ·markStringEndsAVX2(SB), NOSPLIT, $0-56
+	MOVQ           marks_base+0(FP), AX
+	MOVQ           data_base+24(FP), CX
+	MOVQ           data_len+32(FP), DX
+	VPBROADCASTD   bits00000000<>+0(SB), Y6
+	VPBROADCASTD   bits22222222<>+0(SB), Y7
+	VPBROADCASTD   bits5c5c5c5c<>+0(SB), Y8
+	VPBROADCASTD   bits75757575<>+0(SB), Y9
+	VPBROADCASTD   bits1f1f1f1f<>+0(SB), Y10
+	VPBROADCASTD   bits0f0f0f0f<>+0(SB), Y13
+	VPBROADCASTD   bits30303030<>+0(SB), Y14
+	VBROADCASTI128 lowNibbles<>+0(SB), Y11
+	VBROADCASTI128 highNibbles<>+0(SB), Y12
+	XORL           BX, BX
+	XORL           SI, SI
+	XORL           DI, DI
+	XORL           R8, R8
+
+block:
+	VMOVDQU   (CX)(BX*1), Y0
+	VMOVDQU   32(CX)(BX*1), Y1
+	VPCMPEQB  Y8, Y0, Y4
+	VPMOVMSKB Y4, R9
+	VPCMPEQB  Y8, Y1, Y4
+	VPMOVMSKB Y4, R10
+	SHLQ      $0x20, R10
+	ORQ       R10, R9
+	ANDNQ     R9, DI, R10
+	LEAQ      (R10)(R10*1), R11
+	ORQ       oddBits<>+0(SB), R11
+	SUBQ      R10, R11
+	XORQ      oddBits<>+0(SB), R11
+	ORQ       DI, R9
+	ANDQ      R11, R10
+	XORQ      R9, R11
+	SHRQ      $0x3f, R10
+	MOVQ      R10, DI
+	VPSUBUSB  Y10, Y0, Y4
+	VPXOR     Y7, Y0, Y5
+	VPMINUB   Y5, Y4, Y4
+	VPCMPEQB  Y6, Y4, Y4
+	VPMOVMSKB Y4, R9
+	VPSUBUSB  Y10, Y1, Y4
+	VPXOR     Y7, Y1, Y5
+	VPMINUB   Y5, Y4, Y4
+	VPCMPEQB  Y6, Y4, Y4
+	VPMOVMSKB Y4, R10
+	SHLQ      $0x20, R10
+	ORQ       R10, R9
+	ANDNQ     R9, R11, R9
+	MOVQ      R9, (AX)
+	VPSRLW    $0x04, Y0, Y4
+	VPAND     Y13, Y4, Y4
+	VPSHUFB   Y4, Y12, Y4
+	VPSHUFB   Y0, Y11, Y2
+	VPAND     Y4, Y2, Y2
+	VPSRLW    $0x04, Y1, Y4
+	VPAND     Y13, Y4, Y4
+	VPSHUFB   Y4, Y12, Y4
+	VPSHUFB   Y1, Y11, Y3
+	VPAND     Y4, Y3, Y3
+	VPCMPEQB  Y9, Y0, Y4
+	VPMOVMSKB Y4, R9
+	VPCMPEQB  Y9, Y1, Y4
+	VPMOVMSKB Y4, R10
+	SHLQ      $0x20, R10
+	ORQ       R10, R9
+	ANDQ      R11, R9
+	IMUL3Q    $0x1e, R9, R10
+	ORQ       R8, R10
+	SHRQ      $0x3c, R9
+	IMUL3Q    $0x1e, R9, R8
+	SHRQ      $0x04, R8
+	VPAND     Y14, Y2, Y4
+	VPCMPEQB  Y6, Y4, Y4
+	VPMOVMSKB Y4, R9
+	VPAND     Y14, Y3, Y4
+	VPCMPEQB  Y6, Y4, Y4
+	VPMOVMSKB Y4, R12
+	SHLQ      $0x20, R12
+	ORQ       R12, R9
+	ANDQ      R9, R10
+	VPAND     Y13, Y2, Y4
+	VPCMPEQB  Y6, Y4, Y4
+	VPMOVMSKB Y4, R9
+	VPAND     Y13, Y3, Y4
+	VPCMPEQB  Y6, Y4, Y4
+	VPMOVMSKB Y4, R12
+	SHLQ      $0x20, R12
+	ORQ       R12, R9
+	ANDQ      R9, R11
+	ORQ       R11, R10
+	JNZ       done
+	ADDQ      $0x40, BX
+	ADDQ      $0x00000008, AX
+	MOVQ      DI, R9
+	ORQ       R8, R9
+	CMOVQEQ   BX, SI
+	CMPQ      BX, DX
+	JB        block
+
+done:
+	MOVQ SI, ret+48(FP)
+	VZEROUPPER
+	RET
+
+DATA bits22222222<>+0(SB)/4, $0x22222222
+GLOBL bits22222222<>(SB), RODATA|NOPTR, $4
+
+DATA bits5c5c5c5c<>+0(SB)/4, $0x5c5c5c5c
+GLOBL bits5c5c5c5c<>(SB), RODATA|NOPTR, $4
+
+DATA bits75757575<>+0(SB)/4, $0x75757575
+GLOBL bits75757575<>(SB), RODATA|NOPTR, $4
+
+DATA bits1f1f1f1f<>+0(SB)/4, $0x1f1f1f1f
+GLOBL bits1f1f1f1f<>(SB), RODATA|NOPTR, $4
+
+DATA bits30303030<>+0(SB)/4, $0x30303030
+GLOBL bits30303030<>(SB), RODATA|NOPTR, $4
+
+DATA lowNibbles<>+0(SB)/4, $0x303d3010
+DATA lowNibbles<>+4(SB)/4, $0x10343838
+DATA lowNibbles<>+8(SB)/4, $0x00001010
+DATA lowNibbles<>+12(SB)/4, $0x01040002
+GLOBL lowNibbles<>(SB), RODATA|NOPTR, $16
+
+DATA highNibbles<>+0(SB)/4, $0x10010000
+DATA highNibbles<>+4(SB)/4, $0x08240220
+DATA highNibbles<>+8(SB)/4, $0x00000000
+DATA highNibbles<>+12(SB)/4, $0x00000000
+GLOBL highNibbles<>(SB), RODATA|NOPTR, $16
+
+DATA oddBits<>+0(SB)/4, $0xaaaaaaaa
+DATA oddBits<>+4(SB)/4, $0xaaaaaaaa
+GLOBL oddBits<>(SB), RODATA|NOPTR, $8
+
+// func jsonTokensAVX512(starts []uint32, kinds []byte, doubts []struct{}, data []byte, t *byte) (tokens int, doubted int, clean bool)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI, AVX512VBMI2, BMI, BMI2, PCLMULQDQ, POPCNT
+TEXT ·jsonTokensAVX512(SB), NOSPLIT, $0-121
+	VPBROADCASTD    bitsffffffff<>+0(SB), Z0
+	MOVQ            t+96(FP), AX
+	VMOVDQU32       (AX), Z2
+	VMOVDQU32       64(AX), Z3
+	VMOVDQU32       128(AX), Z4
+	VMOVDQU32       192(AX), Z5
+	VBROADCASTI32X4 256(AX), Z6
+	VPBROADCASTD    bits20202020<>+0(SB), Z7
+	VPBROADCASTD    bits22222222<>+0(SB), Z8
+	VPBROADCASTD    bits5c5c5c5c<>+0(SB), Z9
+	VPBROADCASTD    bits75757575<>+0(SB), Z10
+	VPBROADCASTD    bits7f7f7f7f<>+0(SB), Z11
+	VPBROADCASTD    bits0f0f0f0f<>+0(SB), Z12
+	VPBROADCASTD    bits10101010<>+0(SB), Z13
+	VPBROADCASTD    bits20202020<>+0(SB), Z14
+	VPBROADCASTD    bits40404040<>+0(SB), Z15
+	VPBROADCASTD    bits00000000<>+0(SB), Z20
+	VPBROADCASTD    bits00000000<>+0(SB), Z24
+	VPBROADCASTD    bits00000040<>+0(SB), Z25
+	VMOVDQU32       ramp<>+0(SB), Z21
+	VMOVDQU32       rampBack1<>+0(SB), Z22
+	VMOVDQU32       rampBack2<>+0(SB), Z23
+	MOVQ            starts_base+0(FP), AX
+	MOVQ            kinds_base+24(FP), CX
+	MOVQ            data_base+72(FP), DX
+	MOVQ            data_len+80(FP), BX
+	XORL            SI, SI
+	XORL            DI, DI
+	XORL            R8, R8
+	XORL            R9, R9
+	MOVQ            SI, doubted+112(FP)
+	MOVB            $0x00, clean+120(FP)
+
+block:
+	CMPQ      BX, $0x40
+	JL        tail
+	VMOVDQU32 (DX), Z16
+
+loaded:
+	VPMINUB  Z11, Z16, Z17
+	VPERMI2B Z3, Z2, Z17
+	VPCMPEQB Z9, Z16, K1
+	KMOVQ    K1, R10
+	ANDNQ    R10, R8, R11
+	LEAQ     (R11)(R11*1), R12
+	ORQ      oddBits<>+0(SB), R12
+	SUBQ     R11, R12
+	XORQ     oddBits<>+0(SB), R12
+	ORQ      R8, R10
+	ANDQ     R12, R11
+	XORQ     R10, R12
+	SHRQ     $0x3f, R11
+	MOVQ     R11, R8
+	VPCMPEQB Z8, Z16, K1
+	KMOVQ    K1, R10
+	ANDNQ    R10, R12, R10
+
+	// A carry-less product with all ones is a running XOR
+	VMOVQ         R10, X1
+	VPCLMULQDQ    $0x00, X0, X1, X1
+	VMOVQ         X1, R11
+	XORQ          DI, R11
+	MOVQ          R11, DI
+	SARQ          $0x3f, DI
+	VPCMPEQB      Z10, Z16, K1
+	KMOVQ         K1, R13
+	ANDQ          R12, R13
+	IMUL3Q        $0x1e, R13, R14
+	ORQ           R9, R14
+	SHRQ          $0x3c, R13
+	IMUL3Q        $0x1e, R13, R9
+	SHRQ          $0x04, R9
+	VPTESTMB      Z13, Z17, K1
+	KMOVQ         K1, R13
+	ANDNQ         R14, R13, R14
+	VPTESTMB      Z14, Z17, K1
+	KMOVQ         K1, R13
+	ANDNQ         R12, R13, R12
+	ORQ           R12, R14
+	VPCMPUB       $0x01, Z7, Z16, K1
+	KMOVQ         K1, R12
+	ANDQ          R11, R12
+	ORQ           R12, R14
+	JNZ           done
+	ANDQ          R11, R10
+	NOTQ          R11
+	KMOVQ         R11, K1
+	VPTESTMB      Z15, Z17, K1, K2
+	VPANDD        Z12, Z17, Z19
+	VMOVDQU8.Z    Z19, K1, Z19
+	VMOVDQU32     Z22, Z1
+	VPERMI2B      Z19, Z20, Z1
+	VPERMT2B      Z19, Z23, Z20
+	VPSLLW        $0x04, Z20, Z18
+	VMOVDQU32     Z19, Z20
+	VPTESTMB      Z1, Z1, K1
+	VPORD         Z1, Z18, Z18
+	VPERMI2B      Z5, Z4, Z18
+	VPSHUFB       Z19, Z6, Z1
+	VPTESTNMB     Z1, Z18, K1, K4
+	VPTESTMB      Z19, Z19, K3
+	KANDNQ        K3, K1, K3
+	KORQ          K3, K2, K2
+	KMOVQ         K2, R11
+	ORQ           R10, R11
+	KMOVQ         R11, K2
+	POPCNTQ       R11, R11
+	VPCOMPRESSB.Z Z16, K2, Z1
+	VMOVDQU32     Z1, (CX)(SI*1)
+	VPCOMPRESSB.Z Z21, K2, Z18
+	VPMOVZXBD     X18, Z1
+	VPADDD        Z24, Z1, Z1
+	VMOVDQU32     Z1, (AX)(SI*4)
+	VEXTRACTI32X4 $0x01, Z18, X1
+	VPMOVZXBD     X1, Z1
+	VPADDD        Z24, Z1, Z1
+	VMOVDQU32     Z1, 64(AX)(SI*4)
+	CMPQ          R11, $0x20
+	JA            dense
+
+stored:
+	KORTESTQ K4, K4
+	JNZ      doubt
+
+next:
+	ADDQ   R11, SI
+	VPADDD Z25, Z24, Z24
+	ADDQ   $0x00000040, DX
+	SUBQ   $0x40, BX
+	JMP    block
+
+dense:
+	VEXTRACTI32X4 $0x02, Z18, X1
+	VPMOVZXBD     X1, Z1
+	VPADDD        Z24, Z1, Z1
+	VMOVDQU32     Z1, 128(AX)(SI*4)
+	VEXTRACTI32X4 $0x03, Z18, X1
+	VPMOVZXBD     X1, Z1
+	VPADDD        Z24, Z1, Z1
+	VMOVDQU32     Z1, 192(AX)(SI*4)
+	JMP           stored
+
+doubt:
+	MOVQ doubts_base+48(FP), R10
+	MOVQ doubted+112(FP), R12
+	MOVL SI, (R10)(R12*8)
+	MOVL SI, 4(R10)(R12*8)
+	ADDL R11, 4(R10)(R12*8)
+	INCQ doubted+112(FP)
+	JMP  next
+
+tail:
+	TESTQ     BX, BX
+	JLE       clean
+	MOVQ      $0xffffffffffffffff, R10
+	BZHIQ     BX, R10, R10
+	KMOVQ     R10, K1
+	VMOVDQU32 Z7, Z16
+	VMOVDQU8  (DX), K1, Z16
+	JMP       loaded
+
+clean:
+	MOVB $0x01, clean+120(FP)
+
+done:
+	MOVQ SI, tokens+104(FP)
+	VZEROUPPER
+	RET
+
+DATA bits7f7f7f7f<>+0(SB)/4, $0x7f7f7f7f
+GLOBL bits7f7f7f7f<>(SB), RODATA|NOPTR, $4
+
+DATA bits10101010<>+0(SB)/4, $0x10101010
+GLOBL bits10101010<>(SB), RODATA|NOPTR, $4
+
+DATA bits40404040<>+0(SB)/4, $0x40404040
+GLOBL bits40404040<>(SB), RODATA|NOPTR, $4
+
+DATA bits00000040<>+0(SB)/4, $0x00000040
+GLOBL bits00000040<>(SB), RODATA|NOPTR, $4
+
+DATA ramp<>+0(SB)/4, $0x03020100
+DATA ramp<>+4(SB)/4, $0x07060504
+DATA ramp<>+8(SB)/4, $0x0b0a0908
+DATA ramp<>+12(SB)/4, $0x0f0e0d0c
+DATA ramp<>+16(SB)/4, $0x13121110
+DATA ramp<>+20(SB)/4, $0x17161514
+DATA ramp<>+24(SB)/4, $0x1b1a1918
+DATA ramp<>+28(SB)/4, $0x1f1e1d1c
+DATA ramp<>+32(SB)/4, $0x23222120
+DATA ramp<>+36(SB)/4, $0x27262524
+DATA ramp<>+40(SB)/4, $0x2b2a2928
+DATA ramp<>+44(SB)/4, $0x2f2e2d2c
+DATA ramp<>+48(SB)/4, $0x33323130
+DATA ramp<>+52(SB)/4, $0x37363534
+DATA ramp<>+56(SB)/4, $0x3b3a3938
+DATA ramp<>+60(SB)/4, $0x3f3e3d3c
+GLOBL ramp<>(SB), RODATA|NOPTR, $64
+
+DATA rampBack1<>+0(SB)/4, $0x4241403f
+DATA rampBack1<>+4(SB)/4, $0x46454443
+DATA rampBack1<>+8(SB)/4, $0x4a494847
+DATA rampBack1<>+12(SB)/4, $0x4e4d4c4b
+DATA rampBack1<>+16(SB)/4, $0x5251504f
+DATA rampBack1<>+20(SB)/4, $0x56555453
+DATA rampBack1<>+24(SB)/4, $0x5a595857
+DATA rampBack1<>+28(SB)/4, $0x5e5d5c5b
+DATA rampBack1<>+32(SB)/4, $0x6261605f
+DATA rampBack1<>+36(SB)/4, $0x66656463
+DATA rampBack1<>+40(SB)/4, $0x6a696867
+DATA rampBack1<>+44(SB)/4, $0x6e6d6c6b
+DATA rampBack1<>+48(SB)/4, $0x7271706f
+DATA rampBack1<>+52(SB)/4, $0x76757473
+DATA rampBack1<>+56(SB)/4, $0x7a797877
+DATA rampBack1<>+60(SB)/4, $0x7e7d7c7b
+GLOBL rampBack1<>(SB), RODATA|NOPTR, $64
+
+DATA rampBack2<>+0(SB)/4, $0x41403f3e
+DATA rampBack2<>+4(SB)/4, $0x45444342
+DATA rampBack2<>+8(SB)/4, $0x49484746
+DATA rampBack2<>+12(SB)/4, $0x4d4c4b4a
+DATA rampBack2<>+16(SB)/4, $0x51504f4e
+DATA rampBack2<>+20(SB)/4, $0x55545352
+DATA rampBack2<>+24(SB)/4, $0x59585756
+DATA rampBack2<>+28(SB)/4, $0x5d5c5b5a
+DATA rampBack2<>+32(SB)/4, $0x61605f5e
+DATA rampBack2<>+36(SB)/4, $0x65646362
+DATA rampBack2<>+40(SB)/4, $0x69686766
+DATA rampBack2<>+44(SB)/4, $0x6d6c6b6a
+DATA rampBack2<>+48(SB)/4, $0x71706f6e
+DATA rampBack2<>+52(SB)/4, $0x75747372
+DATA rampBack2<>+56(SB)/4, $0x79787776
+DATA rampBack2<>+60(SB)/4, $0x7d7c7b7a
+GLOBL rampBack2<>(SB), RODATA|NOPTR, $64
 
 // func pickAtLeastAVX512(dst []struct{}, scores []int32, floor int32) int
 // Requires: AVX, AVX512DQ, AVX512F, POPCNT

@@ -1,4 +1,4 @@
-// Package kernels is the arithmetic of scoring, on plain slices.
+// Package kernels is the inner loops of reading and scoring, on plain slices. It is not a stable API.
 //
 // Every kernel has a plain Go twin and assembly for the CPU at hand, and all of
 // them give the same bits: integers are exact, and floats are rounded after

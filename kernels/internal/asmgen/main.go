@@ -15,8 +15,11 @@ func main() {
 		set.addOuter()
 		set.log2p1()
 		set.foldASCII()
+		set.markBytes()
 	}
 	avx2.atLeast()
+	avx2.markStringEnds()
+	avx512.jsonTokens()
 	avx512.pickAtLeast()
 	avx512.homeLines()
 	avx512.probe()

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"geokde/engine/corpus/internal/frame"
-	"geokde/engine/corpus/internal/marks"
+	"geokde/kernels"
 )
 
 // MaxSpan is the size of the longest row that has line breaks inside quotes.
@@ -49,7 +49,7 @@ type Splitter struct {
 	Row
 	dialect Dialect
 	data    []byte
-	marks   marks.Set
+	marks   kernels.Marks
 }
 
 // Reset turns s to data.
@@ -61,7 +61,7 @@ func (s *Splitter) Reset(d Dialect, data []byte) {
 	if d.Bare {
 		quote = '\n'
 	}
-	s.dialect, s.data, s.marks = d, data, marks.Bytes(s.marks, data, '\n', delimiter, quote)
+	s.dialect, s.data, s.marks = d, data, kernels.MarkBytes(s.marks, data, '\n', delimiter, quote)
 }
 
 // Split reads the row at start and returns where it ends. A row that cannot be read takes up one line.

@@ -108,10 +108,21 @@ func (s *spelling) find(key []byte, spans []Span) (found *node) {
 	return found
 }
 
+func (n *node) element(index int64, spans []Span) *node {
+	var buffer [20]byte
+	key := strconv.AppendInt(buffer[:0], index, 10)
+	return n.children[hash(key)].find(key, spans)
+}
+
 // Extract checks the value at i, and notes in spans where the values at paths are.
 func (s *Scanner) Extract(i int, paths *Paths, spans []Span) int {
 	clear(spans)
-	return s.extract(i, &paths.root, spans, 0)
+	if token, ok := s.index.check(i); ok {
+		s.index.extract(token, &paths.root, spans)
+		return int(spans[0].End)
+	}
+	s.markStops()
+	return s.index.passOver(s.extract(i, &paths.root, spans, 0))
 }
 
 func (s *Scanner) extract(i int, n *node, spans []Span, depth int) (end int) {
@@ -179,9 +190,7 @@ func (s *Scanner) extractMembers(i int, n *node, spans []Span, depth int) int {
 func (s *Scanner) extractElements(i int, n *node, spans []Span, depth int) int {
 	index := int64(0)
 	return s.Elements(i, func(i int) int {
-		var buffer [20]byte
-		key := strconv.AppendInt(buffer[:0], index, 10)
-		child := n.children[hash(key)].find(key, spans)
+		child := n.element(index, spans)
 		if index++; child == nil {
 			return s.skip(i, depth)
 		}

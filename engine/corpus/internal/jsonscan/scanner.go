@@ -2,13 +2,16 @@
 //
 // Functions that parse return the position after the value. For bad syntax they
 // return the complement of the position of the fault, which is negative.
+//
+// Where the CPU allows it, sound objects and arrays are read from an index of their tokens.
+// The parser that goes byte by byte reads the rest, and alone says where a fault is.
 package jsonscan
 
 import (
 	"encoding/binary"
 	"math/bits"
 
-	"geokde/engine/corpus/internal/marks"
+	"geokde/kernels"
 )
 
 // MaxDepth is how deeply objects and arrays may nest.
@@ -17,7 +20,8 @@ const MaxDepth = 512
 // Scanner parses values within one buffer. The zero value is ready for Reset.
 type Scanner struct {
 	data    []byte
-	stops   marks.Set // where strings end or go wrong
+	index   index
+	stops   kernels.Marks // where strings end or go wrong; empty until needed
 	closers [MaxDepth]byte
 
 	tooDeepAt int // where nesting last passed MaxDepth
@@ -25,7 +29,14 @@ type Scanner struct {
 
 // Reset turns s to data.
 func (s *Scanner) Reset(data []byte) {
-	s.data, s.stops, s.tooDeepAt = data, marks.JSON(s.stops, data), -1
+	s.data, s.stops, s.tooDeepAt = data, s.stops[:0], -1
+	s.index.reset(data)
+}
+
+func (s *Scanner) markStops() {
+	if len(s.stops) == 0 {
+		s.stops = kernels.MarkStringEnds(s.stops, s.data)
+	}
 }
 
 // at returns 0, which is valid nowhere, past the end of data.
@@ -46,9 +57,15 @@ func skipSpace(data []byte, i int) int {
 }
 
 // Skip checks the value at i.
-func (s *Scanner) Skip(i int) int { return s.skip(i, 0) }
+func (s *Scanner) Skip(i int) int {
+	if token, ok := s.index.check(i); ok {
+		return s.index.position(s.index.closers[token]) + 1
+	}
+	s.markStops()
+	return s.index.passOver(s.skip(i, 0))
+}
 
-// skip is the hot loop. It is a state machine, so that nesting costs no calls.
+// skip is a state machine, so that nesting costs no calls.
 func (s *Scanner) skip(i, depth int) int {
 	data, stops, floor := s.data, s.stops, depth
 	var c, closer byte

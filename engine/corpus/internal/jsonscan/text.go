@@ -5,7 +5,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"geokde/engine/corpus/internal/marks"
+	"geokde/kernels"
 )
 
 // AppendUnescaped appends the text that stands between a string's quotes.
@@ -13,13 +13,13 @@ import (
 func AppendUnescaped(out, text []byte) []byte {
 	for len(text) > 0 {
 		// Most scripts come as long runs of escapes, which this takes first.
-		r, size := marks.CodeUnit(text), 6
+		r, size := kernels.CodeUnit(text), 6
 		switch {
 		case r >= 0x800 && !utf16.IsSurrogate(r):
 			out, text = append(out, 0xe0|byte(r>>12), 0x80|byte(r>>6)&0x3f, 0x80|byte(r)&0x3f), text[6:]
 			continue
 		case r >= 0x800:
-			if pair := utf16.DecodeRune(r, marks.CodeUnit(text[6:])); pair != utf8.RuneError {
+			if pair := utf16.DecodeRune(r, kernels.CodeUnit(text[6:])); pair != utf8.RuneError {
 				r, size = pair, 12
 			}
 		case r >= 0:

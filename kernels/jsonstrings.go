@@ -1,24 +1,24 @@
-package marks
+package kernels
 
 import (
 	"encoding/binary"
 	"math/bits"
 )
 
-// JSON marks where a string ends or goes wrong: at an unescaped quote, a control character,
+// MarkStringEnds marks where a JSON string ends or goes wrong: at an unescaped quote, a control character,
 // and the backslash of a bad escape. The marks do not depend on where strings start, so they
-// stay right after a broken record. It reuses the memory of s.
-func JSON(s Set, data []byte) Set {
-	s = s.sizedFor(data)
-	s.finishJSON(data, jsonBlocks(s, data))
-	return s
+// stay right after a broken record. It reuses the memory of m.
+func MarkStringEnds(m Marks, data []byte) Marks {
+	m = m.sizedFor(data)
+	markStringEndsGo(m, data, markStringEnds(m, data[:len(data)&^(TextBlock-1)]))
+	return m
 }
 
-// finishJSON marks data from i on, which is not inside an escape.
-func (s Set) finishJSON(data []byte, i int) {
+// markStringEndsGo marks data from i on, which is not inside an escape.
+func markStringEndsGo(m Marks, data []byte, i int) {
 	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	clear(s[i/8:])
-	s.mark(len(data))
+	clear(m[i/8:])
+	m.mark(len(data))
 	for i < len(data) {
 		if i+8 <= len(data) {
 			w := binary.LittleEndian.Uint64(data[i:])
@@ -35,7 +35,7 @@ func (s Set) finishJSON(data []byte, i int) {
 			size = escapeSize(data[i:])
 		}
 		if c == '"' || c < ' ' || c == '\\' && size == 0 {
-			s.mark(i)
+			m.mark(i)
 		}
 		i += max(1, size)
 	}
