@@ -179,6 +179,14 @@ func markStringEnds(marks, data []byte) int {
 	return markStringEndsAVX2(marks, data)
 }
 
+// inflate decodes the bulk of a block. Go decodes the rest.
+func inflate(out []byte, written int, in []byte, bit int, c *BlockCodes) (nowWritten, nextBit int) {
+	if active == plainGo || len(out) < InflateOutputSlack {
+		return written, bit
+	}
+	return inflateAVX2(out, written, in, bit, c)
+}
+
 func fastJSONTokens() bool { return active == avx512 && hasVBMI2 }
 
 func jsonTokens(starts []uint32, kinds []byte, doubts []TokenRange, data []byte, t *jsonTables) (tokens, doubted int, clean bool) {
@@ -187,6 +195,9 @@ func jsonTokens(starts []uint32, kinds []byte, doubts []TokenRange, data []byte,
 	}
 	return jsonTokensGo(starts, kinds, doubts, data, t)
 }
+
+//go:noescape
+func inflateAVX2(out []byte, written int, in []byte, bit int, c *BlockCodes) (nowWritten, nextBit int)
 
 //go:noescape
 func markBytesAVX512(marks, data []byte, a, b, c byte)

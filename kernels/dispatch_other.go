@@ -22,6 +22,8 @@ func markBytes(_, _ []byte, _, _, _ byte) int { return 0 }
 
 func markStringEnds(_, _ []byte) int { return 0 }
 
+func inflate(_ []byte, written int, _ []byte, bit int, _ *BlockCodes) (int, int) { return written, bit }
+
 func fastJSONTokens() bool { return false }
 
 func jsonTokens(starts []uint32, kinds []byte, doubts []TokenRange, data []byte, t *jsonTables) (tokens, doubted int, clean bool) {

@@ -2560,6 +2560,183 @@ compare:
 	VZEROUPPER
 	RET
 
+// func inflateAVX2(out []byte, written int, in []byte, bit int, c *byte) (nowWritten int, nextBit int)
+// Requires: AVX, BMI2
+TEXT ·inflateAVX2(SB), NOSPLIT, $16-88
+	MOVQ  in_len+40(FP), AX
+	ADDQ  in_base+32(FP), AX
+	SUBQ  $0x00000010, AX
+	MOVQ  AX, (SP)
+	MOVQ  out_len+8(FP), AX
+	ADDQ  out_base+0(FP), AX
+	SUBQ  $0x00000140, AX
+	MOVQ  AX, 8(SP)
+	MOVQ  c+64(FP), AX
+	MOVQ  written+24(FP), CX
+	MOVQ  bit+56(FP), DX
+	ADDQ  out_base+0(FP), CX
+	MOVQ  DX, BX
+	SHRQ  $0x03, DX
+	ADDQ  in_base+32(FP), DX
+	XORL  SI, SI
+	XORL  DI, DI
+	SHLXQ DI, (DX), R8
+	ORQ   R8, SI
+	MOVQ  DI, R8
+	NOTQ  R8
+	ANDL  $0x38, R8
+	SHRL  $0x03, R8
+	ADDQ  R8, DX
+	ORQ   $0x38, DI
+	ANDQ  $0x07, BX
+	SHRXQ BX, SI, SI
+	SUBQ  BX, DI
+	MOVL  SI, BX
+	ANDL  $0x000007ff, BX
+	MOVL  (AX)(BX*4), BX
+
+symbol:
+	MOVQ  DI, R9
+	CMPQ  DX, (SP)
+	JA    done
+	CMPQ  CX, 8(SP)
+	JA    done
+	TESTL $0x00008000, BX
+	JNZ   longSymbol
+
+decoded:
+	TESTL BX, BX
+	JNS   match
+	SHRXQ BX, SI, SI
+	SUBQ  BX, DI
+	SHRL  $0x10, BX
+	MOVB  BL, (CX)
+	INCQ  CX
+	MOVL  SI, BX
+	ANDL  $0x000007ff, BX
+	MOVL  (AX)(BX*4), BX
+	SHLXQ DI, (DX), R8
+	ORQ   R8, SI
+	MOVQ  DI, R8
+	NOTQ  R8
+	ANDL  $0x38, R8
+	SHRL  $0x03, R8
+	ADDQ  R8, DX
+	ORQ   $0x38, DI
+	JMP   symbol
+
+match:
+	BZHIQ BX, SI, R10
+	SHRXQ BX, SI, SI
+	SUBQ  BX, DI
+	RORXL $0x08, BX, R8
+	SHRXQ R8, R10, R10
+	SHRL  $0x10, BX
+	ADDQ  BX, R10
+	MOVL  SI, BX
+	ANDL  $0x000001ff, BX
+	MOVL  26624(AX)(BX*4), BX
+	TESTL $0x00008000, BX
+	JNZ   longDistance
+
+distance:
+	BZHIQ BX, SI, R11
+	SHRXQ BX, SI, SI
+	SUBQ  BX, DI
+	RORXL $0x08, BX, R8
+	SHRXQ R8, R11, R11
+	SHRL  $0x10, BX
+	ADDQ  BX, R11
+	MOVQ  CX, R12
+	MOVQ  CX, R13
+	SUBQ  R11, R12
+	CMPQ  R12, out_base+0(FP)
+	JL    done
+	SHLXQ DI, (DX), R8
+	ORQ   R8, SI
+	MOVQ  DI, R8
+	NOTQ  R8
+	ANDL  $0x38, R8
+	SHRL  $0x03, R8
+	ADDQ  R8, DX
+	ORQ   $0x38, DI
+	MOVL  SI, BX
+	ANDL  $0x000007ff, BX
+	MOVL  (AX)(BX*4), BX
+	ADDQ  R10, CX
+	CMPQ  R11, $0x20
+	JB    near
+
+vectors:
+	VMOVDQU (R12), Y0
+	VMOVDQU Y0, (R13)
+	VMOVDQU 32(R12), Y0
+	VMOVDQU Y0, 32(R13)
+	ADDQ    $0x00000040, R12
+	ADDQ    $0x00000040, R13
+	CMPQ    R13, CX
+	JB      vectors
+	JMP     symbol
+
+near:
+	CMPQ R11, $0x08
+	JB   bytes
+
+words:
+	MOVQ (R12), R8
+	MOVQ R8, (R13)
+	ADDQ $0x00000008, R12
+	ADDQ $0x00000008, R13
+	CMPQ R13, CX
+	JB   words
+	JMP  symbol
+
+bytes:
+	MOVBLZX (R12), R8
+	MOVB    R8, (R13)
+	ADDQ    $0x00000001, R12
+	ADDQ    $0x00000001, R13
+	CMPQ    R13, CX
+	JB      bytes
+	JMP     symbol
+
+longSymbol:
+	TESTL $0x00004000, BX
+	JZ    done
+	MOVL  SI, R8
+	ANDL  $0x00007fff, R8
+	SHRL  $0x0b, R8
+	SHRL  $0x10, BX
+	ADDL  R8, BX
+	MOVL  (AX)(BX*4), BX
+	TESTL $0x00008000, BX
+	JNZ   done
+	JMP   decoded
+
+longDistance:
+	TESTL $0x00004000, BX
+	JZ    done
+	MOVL  SI, R8
+	ANDL  $0x00007fff, R8
+	SHRL  $0x09, R8
+	SHRL  $0x10, BX
+	ADDL  R8, BX
+	MOVL  26624(AX)(BX*4), BX
+	TESTL $0x00008000, BX
+	JNZ   done
+	JMP   distance
+
+done:
+	SUBQ out_base+0(FP), CX
+	SUBQ in_base+32(FP), DX
+	SHLQ $0x03, DX
+	ANDQ $0x3f, R9
+	SUBQ R9, DX
+	MOVQ CX, nowWritten+72(FP)
+	MOVQ DX, nextBit+80(FP)
+	VZEROUPPER
+	RET
+
 // func markStringEndsAVX2(marks []byte, data []byte) int
 // Requires: AVX, AVX2, BMI, CMOV
 TEXT ·markStringEndsAVX2(SB), NOSPLIT, $0-56

@@ -18,6 +18,7 @@ func main() {
 		set.markBytes()
 	}
 	avx2.atLeast()
+	avx2.inflate()
 	avx2.markStringEnds()
 	avx512.jsonTokens()
 	avx512.pickAtLeast()

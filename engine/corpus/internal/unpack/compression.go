@@ -7,9 +7,10 @@ import (
 	"errors"
 	"io"
 
-	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 	"github.com/ulikunitz/xz"
+
+	"geokde/engine/corpus/internal/inflate"
 )
 
 const (
@@ -26,7 +27,7 @@ func decompressorFor(head []byte) decompressor {
 	}
 	switch {
 	case has(0, "\x1f\x8b"):
-		return func(c *Content) (io.Reader, error) { return gzip.NewReader(c.buffered()) }
+		return openGzip
 	case has(0, "BZh") && (has(4, "1AY&SY") || has(4, "\x17rE8P\x90")):
 		return func(c *Content) (io.Reader, error) { return bzip2.NewReader(c.buffered()), nil }
 	case has(0, "\xfd7zXZ\x00"):
@@ -40,6 +41,15 @@ func decompressorFor(head []byte) decompressor {
 }
 
 func (c *Content) buffered() *bufio.Reader { return bufio.NewReaderSize(c.Stream, compressedBuffer) }
+
+func openGzip(c *Content) (io.Reader, error) {
+	g, err := inflate.NewGzip(c.Stream)
+	if err != nil {
+		return nil, err
+	}
+	c.onClose(func() { _ = g.Close() })
+	return g, nil
+}
 
 func openZstd(c *Content) (io.Reader, error) {
 	// With a concurrency of 1 the decoder runs on the calling goroutine.

@@ -2,15 +2,15 @@ package unpack
 
 import (
 	"archive/zip"
-	"bufio"
 	"compress/bzip2"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 
-	"github.com/klauspost/compress/flate"
 	"github.com/klauspost/compress/zstd"
+
+	"geokde/engine/corpus/internal/inflate"
 )
 
 const (
@@ -45,9 +45,7 @@ func newZip(c *Content, name string, layers int) (Archive, error) {
 	if slices.ContainsFunc(r.File, func(f *zip.File) bool { return f.Name == "xl/workbook.xml" }) {
 		return nil, errors.New("it is an Excel workbook; save the sheet as CSV UTF-8")
 	}
-	r.RegisterDecompressor(zip.Deflate, func(r io.Reader) io.ReadCloser {
-		return flate.NewReader(bufio.NewReaderSize(r, compressedBuffer))
-	})
+	r.RegisterDecompressor(zip.Deflate, func(r io.Reader) io.ReadCloser { return inflate.NewReader(r) })
 	r.RegisterDecompressor(zipMethodBzip2, func(r io.Reader) io.ReadCloser { return io.NopCloser(bzip2.NewReader(r)) })
 	r.RegisterDecompressor(zstd.ZipMethodWinZip, zstd.ZipDecompressor())
 	files := slices.DeleteFunc(r.File, func(f *zip.File) bool { return !f.Mode().IsRegular() })
