@@ -22,8 +22,9 @@ func addInputFlags(cmd *cobra.Command, in *engine.Input) {
 		corpus.FormatAuto, corpus.FormatJSON, corpus.FormatCSV, corpus.FormatTSV, corpus.FormatParquet, corpus.FormatText, corpus.FormatGeoloc)
 	choiceFlag(cmd, &in.Encoding, "encoding", "of files without a byte-order mark, such as windows-1252 (default utf-8)",
 		"utf-8", "utf-16le", "utf-16be", "windows-1252", "shift_jis", "gb18030")
+	choiceFlag(cmd, &in.DateOrder, "date-order", "of dates such as 01/02/2024: dmy or mdy (default: as the first rows show)", "dmy", "mdy")
 	flags := cmd.Flags()
-	flags.StringVar(&in.Fields.Text, "text-field", "", "the column or dotted JSON path `NAME` of the text")
+	flags.StringVar(&in.Fields.Text, "text-field", "", "the column or dotted JSON path `NAME` of the text; several, with commas, are joined")
 	flags.StringVar(&in.Fields.ID, "id-field", "", "the `NAME` of the document's id")
 	flags.StringVar(&in.Fields.User, "user-field", "", "the `NAME` of the author")
 	flags.StringVar(&in.Fields.Lat, "lat-field", "", "the `NAME` of the geotag's latitude")

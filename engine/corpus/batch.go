@@ -1,9 +1,7 @@
 package corpus
 
 import (
-	"bytes"
 	"errors"
-	"math"
 	"slices"
 	"strconv"
 
@@ -11,7 +9,6 @@ import (
 
 	"geokde/engine/corpus/internal/columnar"
 	"geokde/engine/corpus/internal/frame"
-	"geokde/engine/corpus/internal/geotag"
 	"geokde/engine/corpus/internal/timestamp"
 	"geokde/engine/post"
 )
@@ -24,41 +21,51 @@ type batch struct {
 	source *source
 	chunk  frame.Chunk
 
-	input   []byte   // the chunk's buffer, if the documents point into it
-	arena   []byte   // text that had to be copied or made
-	lists   [][]byte // behind Features and Kept
-	docs    []Document
-	numbers []int32 // of each document, among the records that take a number
-	out     any
+	input    []byte   // the chunk's buffer, if the documents point into it
+	arena    []byte   // text that had to be copied or made
+	lists    [][]byte // behind Features and Kept
+	mentions []post.Mention
+	docs     []Document
+	numbers  []int32 // of each document, among the records that take a number
+	out      any
 
 	summary  Summary
 	rejects  []byte
 	seen     []bool // by role: some record had that field
 	refusal  error  // why the whole file is not read
 	warning  string
+	notes    [noteCount]string
 	evidence evidence
 
-	count     int64 // records that take a number
-	before    int64 // those in the file's earlier batches
-	lacksIDs  bool
-	roundedID []byte // an id that a spreadsheet has damaged
-	state     batchState
-	weight    int
+	count    int64 // records that take a number
+	before   int64 // those in the file's earlier batches
+	lacksIDs bool
+	state    batchState
+	weight   int
 }
 
 // evidence is what the first records of a file say about the file as a whole.
 type evidence struct {
-	textless int // objects without a text field
-	swapped  int // geotags that are only valid the other way round
-	upright  int // geotags that are only valid as they are
+	textless   int             // objects without a text field
+	noText     error           // what was said of the first
+	swapped    int             // geotags that are only valid the other way round
+	upright    int             // geotags that are only valid as they are
+	unordered  int             // geotags from a pair that does not say which half is the latitude
+	dateOrders timestamp.Order // those that some date can only be in, as bits
 }
+
+var errUnordered = errors.New("the pairs in \"coordinates\" do not show whether latitude or longitude comes first; " +
+	"if latitude does, use --lat-field coordinates.0 --lon-field coordinates.1, and else the other way round")
+
+// orderUnknown reports whether pairs were read as longitude, latitude, with nothing to bear that out.
+func (e *evidence) orderUnknown() bool { return e.unordered > 0 && e.upright <= e.swapped }
 
 func (b *batch) reset(p *plan, s *source) {
 	clear(b.docs)
 	*b = batch{
 		plan: p, source: s, out: b.out,
 		input: reusable(b.input), arena: reusable(b.arena), rejects: reusable(b.rejects),
-		lists: b.lists[:0], docs: b.docs[:0], numbers: b.numbers[:0],
+		lists: b.lists[:0], mentions: b.mentions[:0], docs: b.docs[:0], numbers: b.numbers[:0],
 		seen: append(b.seen[:0], make([]bool, len(p.fields))...),
 	}
 }
@@ -83,96 +90,11 @@ func (b *batch) memory() int {
 // since returns what has been appended to the arena from start on.
 func (b *batch) since(start int) []byte { return slices.Clip(b.arena[start:]) }
 
-// add makes a document of the record between start and end, given its values by role.
-// The values must live as long as b. It returns nil if the record is skipped or unreadable.
-func (b *batch) add(values [][]byte, start, end int) *Document {
-	p, v := b.plan, (*[roleCount][]byte)(values)
-	text := v[roleText]
-	retweet := isSet(v[roleRetweet]) || len(text) > 4 && string(text[:4]) == "RT @"
-	if len(v[roleOriginal]) > 0 {
-		text, retweet = v[roleOriginal], true
-	}
-	if retweet && p.SkipRetweets {
-		b.count++
-		b.summary.Skipped.Retweets++
-		return nil
-	}
-	doc := b.newDocument()
-	if p.Geotags && !b.readGeotag(doc, v, start, end) {
-		return nil
-	}
-	doc.ID, doc.Text, doc.User, doc.Location, doc.Lang = v[roleID], text, v[roleUser], v[roleLocation], v[roleLang]
-	doc.Retweet, doc.Handle = retweet, v[roleHandle]
-	if p.Times {
-		seconds, _, err := timestamp.Parse(v[roleTime], nil, 0)
-		doc.Time, doc.Timed = seconds, err == nil
-	}
-	if p.Links && len(v[roleReplyUser])+len(v[roleReplyHandle]) > 0 {
-		doc.Mentions = []post.Mention{{User: v[roleReplyUser], Handle: v[roleReplyHandle]}}
-	}
-	if extras := values[roleCount:]; len(extras) > 0 {
-		b.lists = append(b.lists, extras...)
-		extras = slices.Clip(b.lists[len(b.lists)-len(extras):])
-		doc.Features, doc.Kept = slices.Clip(extras[:len(p.Features)]), extras[len(p.Features):]
-	}
-	if len(doc.User) > 0 {
-		b.seen[roleUser] = true
-	}
-	if len(doc.ID) == 0 {
-		b.lacksIDs = true
-	} else if b.roundedID == nil && isRounded(doc.ID) {
-		b.roundedID = doc.ID
-	}
-	return doc
-}
-
 func (b *batch) newDocument() *Document {
 	b.count++
 	b.numbers = append(b.numbers, int32(b.count))
 	b.docs = slices.Grow(b.docs, 1)[:len(b.docs)+1] // reset has cleared it
 	return &b.docs[len(b.docs)-1]
-}
-
-// readGeotag fills in the geotag of the newest document, or takes that document back.
-func (b *batch) readGeotag(doc *Document, v *[roleCount][]byte, start, end int) bool {
-	tag := geotag.Fields{
-		Lat: v[roleLat], Lon: v[roleLon], LonLat: v[roleLonLat], LatLon: v[roleLatLon],
-		Box: v[roleBox], PlaceType: v[rolePlaceType],
-	}
-	var err error
-	doc.Geotag, doc.Geotagged, err = tag.Point()
-	switch {
-	case err != nil:
-		if errors.Is(err, geotag.ErrSwapped) {
-			b.evidence.swapped++
-		}
-		b.count, *doc = b.count-1, Document{}
-		b.docs, b.numbers = b.docs[:len(b.docs)-1], b.numbers[:len(b.numbers)-1]
-		b.reject(start, end, err)
-		return false
-	case !doc.Geotagged:
-		b.summary.NoGeotag++
-	case math.Abs(doc.Geotag.Lon) > 90:
-		b.evidence.upright++
-	}
-	return true
-}
-
-// isSet reports whether value marks a retweet.
-func isSet(value []byte) bool { return len(value) > 0 && !isFalse(value) }
-
-func isFalse(value []byte) bool {
-	switch string(bytes.TrimSpace(value)) {
-	case "false", "False", "FALSE", "f", "F", "0", "0.0", "no", "No", "NO", "n", "N", "nan", "NaN", "{}", "[]":
-		return true
-	}
-	return geotag.Missing(value)
-}
-
-// isRounded recognizes a long number that a spreadsheet has turned into one like 5.7E+017.
-func isRounded(id []byte) bool {
-	return len(id) > 4 && (id[1] == '.' || id[1] == ',' || id[1] == 'E') && id[0]-'1' < 9 &&
-		(bytes.Contains(id, []byte("E+")) || bytes.Contains(id, []byte("e+")))
 }
 
 // reject counts the record between start and end of the chunk as unreadable.

@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -15,70 +16,69 @@ const (
 	roleLocation
 	roleLang
 	roleOriginal // the whole text of the post that was retweeted
-	roleRetweet  // marks a retweet, unless it is empty or false
-	roleTime
-	roleHandle
+	roleTitle    // goes before the text
+	roleKind     // of event, where a platform has others than posts
+	roleAction   // what the event does to the post
+	roleKey      // the post's name among its author's
+	roleServer   // an address on the author's server
+
+	roleTime // read if Options.Times is set
+	roleZone
+
+	roleHandle // read if Options.Links is set, down to roleMentioned
 	roleReplyUser
 	roleReplyHandle
-	roleLat
+	roleOriginalUser
+	roleOriginalHandle
+	roleQuotedUser
+	roleQuotedHandle
+	roleMentionedUsers // a list of ids, in the order of the handles in roleMentioned
+	roleMentioned      // a list of handles or accounts; from here on, a value may be a list or an object
+
+	roleRetweet        // marks a retweet, unless it is empty or false
+	roleRetweetOrCount // likewise, unless it is a number
+
+	roleLat // read if Options.Geotags is set
 	roleLon
 	roleLonLat
 	roleLatLon
+	rolePair // two coordinates, in an order that the field's name does not tell
 	roleBox
 	rolePlaceType
-	roleCount // the fields named by Options.Features and Options.Keep follow
+
+	roleCount // the fields of Options.Features and Options.Keep follow, and then the parts of a joined text
 )
 
-// usualNames lists, best first, where collection tools put each role. They serve as paths in
-// JSON and as column names, where case and punctuation do not matter: user.id is also User_ID.
-var usualNames = [roleCount]string{
-	roleID: "id_str tweet_id status_id id post_id uri _id properties.id",
-	roleText: "note_tweet.text extended_tweet.full_text long_object.body full_text text tweet_text tweet rawContent content body " +
-		"commit.record.text record.text message status_text post_text tweet_content properties.text",
-	roleUser: "user.id_str user.id author_id author.id actor.id account.id user_id_str user_id from_user_id did author.did " +
-		"user.screen_name user.username author.username screen_name user_screen_name username from_user handle user author",
-	roleLocation: "user.location author.location actor.location.displayName user_location profile_location location",
-	roleLang:     "lang twitter_lang language tweet_language commit.record.langs.0 record.langs.0",
-	roleOriginal: "retweeted_status.note_tweet.text retweeted_status.extended_tweet.full_text retweeted_status.full_text " +
-		"retweeted_status.text retweetedTweet.rawContent retweetedTweet.content object.long_object.body object.body " +
-		"reblog.content retweet_text",
-	roleRetweet: "is_retweet retweet retweeted_status retweetedTweet reblog retweet_id retweet_status_id retweeted_status_id " +
-		"retweeted_user_id referenced_tweets.retweeted.id",
-	roleTime:        "created_at postedTime commit.record.createdAt created_utc tweet_created timestamp date time",
-	roleHandle:      "user.screen_name user.username author.username screen_name user_screen_name username",
-	roleReplyUser:   "in_reply_to_user_id_str in_reply_to_user_id",
-	roleReplyHandle: "in_reply_to_screen_name",
-	roleLat:         "lat latitude geo.lat geo.latitude",
-	roleLon:         "lon lng long longitude geo.lon geo.lng geo.longitude",
-	roleLonLat:      "coordinates.coordinates geo.coordinates.coordinates geometry.coordinates coordinates coords_coords",
-	roleLatLon:      "geo.coordinates geo_coords tweet_coord latlon latlng geo",
-	roleBox:         "place.bounding_box.coordinates geo.geo.bbox location.geo.coordinates place.bounding_box bbox_coords",
-	rolePlaceType:   "place.place_type geo.place_type location.twitter_place_type place.type place_type",
+// wanted reports whether a run with these options reads r.
+func (o *Options) wanted(r role) bool {
+	switch {
+	case r >= roleLat:
+		return o.Geotags
+	case r >= roleHandle && r <= roleMentioned:
+		return o.Links
+	case r == roleTime || r == roleZone:
+		return o.Times
+	}
+	return true
 }
 
 // field is something to look for in every record.
 type field struct {
-	names []string // best first; none if the field is not wanted
-	named bool     // by the user, so that it has to be there
+	names []string // the user's own, which replace those of every platform
+	off   bool
+	named bool // it has to be there
 	flag  string
 }
 
-// fieldsFor returns one field for each role, then those for Features and Keep.
+// fieldsFor returns one field for each role, then those for Features, Keep and the parts of the text.
 func fieldsFor(o *Options) []field {
-	fields := new([roleCount]field)[:]
+	fields := make([]field, roleCount)
 	for r := range roleCount {
-		if r < roleTime || r == roleTime && o.Times || r > roleTime && r < roleLat && o.Links || r >= roleLat && o.Geotags {
-			fields[r].names = strings.Fields(usualNames[r])
-		}
-	}
-	if o.NoText && o.Geotags { // located points may be inside the original objects
-		fields[roleLat].names = append(fields[roleLat].names, "geokde.lat")
-		fields[roleLon].names = append(fields[roleLon].names, "geokde.lon")
+		fields[r].off = !o.wanted(r)
 	}
 	choose := func(r role, flag, name string) {
-		fields[r].flag = flag
-		if name != "" && fields[r].names != nil {
-			fields[r].names, fields[r].named = []string{name}, true
+		if name != "" && !fields[r].off {
+			fields[r] = field{names: []string{name}, named: true, flag: flag}
 		}
 	}
 	choose(roleID, "--id-field", o.Fields.ID)
@@ -89,43 +89,68 @@ func fieldsFor(o *Options) []field {
 	choose(roleTime, "--time-field", o.Fields.Time)
 	choose(roleLat, "--lat-field", o.Fields.Lat)
 	choose(roleLon, "--lon-field", o.Fields.Lon)
-	if fields[roleText].named {
-		fields[roleOriginal].names = nil
-	}
+	fields[roleOriginal].off, fields[roleTitle].off = fields[roleText].named, fields[roleText].named
+	fields[roleKey].off, fields[roleServer].off = fields[roleID].named, fields[roleUser].named
 	if fields[roleLat].named || fields[roleLon].named {
-		clear(fields[roleLonLat:])
+		for r := roleLonLat; r < roleCount; r++ {
+			fields[r].off = true
+		}
+		// The two halves of one field, which a table may hold as "48.9, 2.4".
+		if pair, ok := strings.CutSuffix(o.Fields.Lat, ".0"); ok && o.Fields.Lon == pair+".1" {
+			fields[roleLatLon] = field{names: []string{pair}}
+		} else if pair, ok := strings.CutSuffix(o.Fields.Lon, ".0"); ok && o.Fields.Lat == pair+".1" {
+			fields[roleLonLat] = field{names: []string{pair}}
+		}
 	}
 	for _, name := range o.Features {
-		fields = append(fields, field{[]string{name}, !o.FeaturesOptional, "--feature"})
+		fields = append(fields, field{names: []string{name}, named: !o.FeaturesOptional, flag: "--feature"})
 	}
 	for _, name := range o.Keep {
-		fields = append(fields, field{[]string{name}, true, "--keep"})
+		fields = append(fields, field{names: []string{name}, named: true, flag: "--keep"})
+	}
+	if strings.Contains(o.Fields.Text, ",") {
+		for name := range strings.SplitSeq(o.Fields.Text, ",") {
+			if name = strings.TrimSpace(name); name != "" {
+				fields = append(fields, field{names: []string{name}, named: true, flag: "--text-field"})
+			}
+		}
 	}
 	return fields
 }
+
+// firstPart is where the parts of a joined text start among the fields.
+func (p *plan) firstPart() role { return roleCount + role(len(p.Features)+len(p.Keep)) }
 
 // mustBeMentioned reports whether lacking asks about r, and is content with an empty value.
 func (p *plan) mustBeMentioned(r role) bool {
 	if r == roleUser && p.NeedUser {
 		return false // an author has to be given, not just a field for one
 	}
-	return p.fields[r].named || r == roleText || r >= roleLat && p.Geotags
+	return p.fields[r].named || r == roleText || r == roleTitle || r == roleLocation || r >= roleLat && p.Geotags
 }
+
+// readsProfiles reports whether a record without text is a document if it has a profile's location.
+func (p *plan) readsProfiles() bool { return !p.NoText && !p.fields[roleText].named }
 
 // lacking returns an error for the first field that the run needs and has does not report.
 // The noun is what the input calls its fields.
 func (p *plan) lacking(noun string, has func(role) bool) error {
-	for r, f := range p.fields {
-		if f.named && !has(role(r)) {
+	// A column's own name may have commas in it.
+	joined := int(p.firstPart()) < len(p.fields) && !has(roleText)
+	hasPair := has(roleLonLat) || has(roleLatLon) || has(rolePair)
+	for i, f := range p.fields {
+		switch r := role(i); {
+		case r == roleText && joined, r >= p.firstPart() && !joined, (r == roleLat || r == roleLon) && hasPair:
+		case f.named && !has(r):
 			return fmt.Errorf("there is no %s %q; check %s", noun, f.names[0], f.flag)
 		}
 	}
 	switch {
-	case !p.NoText && !has(roleText):
+	case !p.NoText && !joined && !slices.ContainsFunc([]role{roleText, roleTitle, roleLocation}, has):
 		return fmt.Errorf("there is no text %s; name it with --text-field, or use --format text for one document a line", noun)
 	case p.NeedUser && !has(roleUser):
 		return fmt.Errorf("no %s gives the author; name one with --user-field", noun)
-	case !p.Geotags, has(roleLat) && has(roleLon), has(roleLonLat), has(roleLatLon), has(roleBox):
+	case !p.Geotags, has(roleLat) && has(roleLon), hasPair, has(roleBox):
 		return nil
 	}
 	return fmt.Errorf("there are no latitude and longitude %ss; name them with --lat-field and --lon-field", noun)

@@ -23,10 +23,11 @@ type header struct {
 	end     int    // where the rows start
 	titles  int64
 
-	hasText     bool
-	known       int  // how many roles its names fill
-	prose       bool // a space follows each delimiter, as in a sentence
-	rows, alike int  // how many rows follow, and how many of them have as many cells
+	hasText, hasProfile bool
+	objects             []bool // by column: one of the first rows has an object there
+	known               int    // how many roles its names fill
+	prose               bool   // a space follows each delimiter, as in a sentence
+	rows, alike         int    // how many rows follow, and how many of them have as many cells
 }
 
 // findHeader decides whether sample is a table, and if so, finds its header. A table
@@ -37,7 +38,7 @@ func findHeader(p *plan, sample []byte, ext string, whole bool) (best header, fo
 	if p.Format == FormatTSV {
 		delimiters = "\t"
 	}
-	bestRank := noHeader
+	bestRank, firstWidth := noHeader, map[byte]int{}
 	for start, titles := 0, int64(0); start < len(sample) && titles <= maxTitleLines; {
 		line, size := frame.Line(sample[start:])
 		if len(bytes.Trim(line, " \t,;\"")) > 0 {
@@ -48,6 +49,11 @@ func findHeader(p *plan, sample []byte, ext string, whole bool) (best header, fo
 				}
 				h := readHeader(p, sample, start, delimiter)
 				h.titles = titles
+				if titles == 0 {
+					firstWidth[delimiter] = h.width()
+				} else if h.known < 2 && h.width() == firstWidth[delimiter] && p.Fields.Text == "" {
+					continue // the lines above are rows like this one, which happens to hold a word such as "Message"
+				}
 				if rank := h.rank(promised, whole); rank > bestRank {
 					best, bestRank = h, rank
 				}
@@ -82,22 +88,33 @@ func readHeader(p *plan, sample []byte, start int, delimiter byte) header {
 	h.dialect.Columns = len(h.names)
 	h.prose = delimiter != '\t' && bytes.Count(h.line, []byte{delimiter, ' '}) == bytes.Count(h.line, []byte{delimiter})
 	index := newColumnIndex(h.names)
-	for r, f := range p.fields[:roleCount] {
-		if len(index.find(f.names)) > 0 {
+	for r, names := range index.dialect(p).names {
+		// Times and mentions do not count, so that the header is the same whether or not they are read.
+		if r := role(r); (r <= roleTitle || r >= roleRetweet && r < roleCount || r >= p.firstPart()) && len(index.find(names)) > 0 {
 			h.known++
-			h.hasText = h.hasText || role(r) == roleText
+			h.hasText = h.hasText || r == roleText || r == roleTitle || r >= p.firstPart()
+			h.hasProfile = h.hasProfile || r == roleLocation && p.readsProfiles()
 		}
 	}
+	h.objects = make([]bool, len(h.names))
 	row.Reset(h.dialect, sample)
 	for at := h.end; at < len(sample) && h.rows < rowsToCompare; {
 		if at, _ = row.Split(at); !isBlank(row.Cells) {
 			h.rows++
+			for i, cell := range row.Cells[:min(len(row.Cells), len(h.objects))] {
+				h.objects[i] = h.objects[i] || isObject(cell)
+			}
 			if len(row.Cells) >= named(h.names) && isBlank(row.Cells[min(len(row.Cells), len(h.names)):]) {
 				h.alike++
 			}
 		}
 	}
 	return h
+}
+
+// width returns the number of cells that are not empty.
+func (h *header) width() int {
+	return len(slices.DeleteFunc(slices.Clone(h.names), func(name string) bool { return name == "" }))
 }
 
 // named returns the number of columns without the nameless ones at the end.
@@ -121,14 +138,14 @@ const (
 
 // rank says how much h looks like the header. A table is promised if the file's name or the user says that it is one.
 func (h *header) rank(promised, wholeFile bool) int {
-	columns := len(slices.DeleteFunc(slices.Clone(h.names), func(name string) bool { return name == "" }))
+	columns := h.width()
 	regular := h.rows > 0 && h.alike*2 > h.rows
 	wordy := h.prose || slices.ContainsFunc(h.names, func(name string) bool { return strings.Count(name, " ") > 3 })
 	first := h.titles == 0
 	rowsMayFollow := first && h.rows == 0 && !wholeFile
 	switch {
 	case len(h.names) == 1:
-		if h.hasText && (promised || first && (h.rows > 0 || rowsMayFollow) && strings.EqualFold(h.names[0], "text")) {
+		if h.hasProfile && promised && first || h.hasText && (promised || first && (h.rows > 0 || rowsMayFollow) && strings.EqualFold(h.names[0], "text")) {
 			return namesText
 		}
 	case h.known > 1 && (promised || regular || first && !h.prose):

@@ -5,12 +5,16 @@ import (
 	"errors"
 
 	"geokde/engine/corpus/internal/jsonscan"
+	"geokde/engine/post"
 )
 
 var errOpenArray = errors.New("the JSON array is never closed, so the file is cut short; get a whole copy")
 
 // jsonRecords parses JSON objects, however they are laid out.
-type jsonRecords struct{ inArray bool }
+type jsonRecords struct {
+	inArray bool
+	sidecar []byte // the includes of Twitter's API v2, if they were saved apart
+}
 
 // jsonParser is a worker's scratch space for JSON.
 type jsonParser struct {
@@ -19,21 +23,43 @@ type jsonParser struct {
 	batch   *batch
 	values  [][]byte
 
-	// Where the values are in the record, in the post that it wraps, and in an object that the post refers to.
-	record, inner, other []jsonscan.Span
-	includes             includes
+	levels   [][]jsonscan.Span // where the values are in the record, and in the objects inside it
+	account  []jsonscan.Span   // and in a mention
+	includes includes
+	sidecar  *jsonParser
+
+	// A parser may read a copy, made from the record between start and end of the chunk.
+	isCopy, inTable bool
+	start, end      int
+	copy            []byte
+	next            *jsonParser // reads the copies that this one makes
+}
+
+// object is a JSON object whose values have been picked out.
+type object struct {
+	spans []jsonscan.Span
+	*jsonDialect
+	depth int
+}
+
+func newJSONParser(p *plan) *jsonParser {
+	schema := p.json()
+	return &jsonParser{jsonSchema: schema, values: make([][]byte, len(p.fields)), account: make([]jsonscan.Span, schema.mention.paths.Slots())}
+}
+
+func (w *worker) jsonParser(b *batch) *jsonParser {
+	if w.json == nil {
+		w.json = newJSONParser(b.plan)
+	}
+	w.json.batch = b
+	return w.json
 }
 
 func (format jsonRecords) parse(w *worker, b *batch) {
-	if w.json == nil {
-		schema := b.plan.json()
-		spans := func() []jsonscan.Span { return make([]jsonscan.Span, schema.paths.Slots()) }
-		w.json = &jsonParser{jsonSchema: schema, values: w.values, record: spans(), inner: spans(), other: spans()}
-	}
-	j, data, check := w.json, b.chunk.Data, b.utf8Check()
-	j.batch = b
+	j, data, check := w.jsonParser(b), b.chunk.Data, b.utf8Check()
 	j.scanner.Reset(data)
-	for end := 0; ; {
+	j.useSidecar(format.sidecar)
+	for end, record := 0, j.level(0); ; {
 		start, blankLines := j.scanner.NextRecord(end)
 		b.summary.Skipped.Blank += int64(blankLines)
 		if start == len(data) {
@@ -43,11 +69,11 @@ func (format jsonRecords) parse(w *worker, b *batch) {
 			return
 		}
 		if end = ^start; data[start] == '{' {
-			end = j.scanner.Extract(start, &j.paths, j.record)
+			end = j.scanner.Extract(start, &j.paths, record)
 		}
 		if end >= 0 {
 			if check.passes(start, end) {
-				j.readRecord()
+				j.read(object{record, j.dialectOf(record), 0})
 			}
 			continue
 		}
@@ -60,151 +86,159 @@ func (format jsonRecords) parse(w *worker, b *batch) {
 	}
 }
 
-// readRecord reads a post, a notice, or the posts that the record wraps.
-func (j *jsonParser) readRecord() {
-	j.includes.reset()
-	text := j.first(j.record, roleText)
-	if text.Found() && !j.batch.plan.fields[roleText].named || !j.readWrapped(text) {
-		j.readPost(j.record)
+// readCopy reads an object that was made from the record between start and end, and reports whether it is valid.
+func (j *jsonParser) readCopy(data []byte, start, end int, inTable bool) bool {
+	if j.next == nil {
+		j.next = newJSONParser(j.batch.plan)
 	}
+	next := j.next
+	next.batch, next.isCopy, next.inTable, next.start, next.end = j.batch, true, inTable, start, end
+	next.scanner.Reset(data)
+	o, after := next.extract(0, 0)
+	if after < 0 || len(bytes.TrimSpace(data[after:])) > 0 {
+		return false
+	}
+	next.read(o)
+	return true
 }
 
-func (j *jsonParser) readWrapped(text jsonscan.Span) bool {
-	s := &j.scanner
-	// A text field that the user has named is taken as it is, unless its path leads through the wrapper.
-	named := text.Found()
-	for _, slot := range j.wrappers {
-		span := j.record[slot]
-		switch kind := s.Kind(span); {
-		case kind == '{' && (!named || span.Start <= text.Start && text.End <= span.End):
-			j.readInner(int(span.Start))
-			return true
-		case kind == '[' && !named:
-			before := j.batch.count + j.batch.summary.Skipped.Notices
-			s.Elements(int(span.Start), j.readInner)
-			if j.batch.count+j.batch.summary.Skipped.Notices == before {
-				j.batch.summary.Skipped.Notices++ // a page with no results
+// place returns where in the chunk an object is, or the record that it was made from.
+func (j *jsonParser) place(o object) (start, end int) {
+	if j.isCopy {
+		return j.start, j.end
+	}
+	return int(o.spans[0].Start), int(o.spans[0].End)
+}
+
+func (j *jsonParser) level(depth int) []jsonscan.Span {
+	for len(j.levels) <= depth {
+		j.levels = append(j.levels, make([]jsonscan.Span, j.paths.Slots()))
+	}
+	return j.levels[depth]
+}
+
+// extract picks the values out of the object at start, and returns where it ends. It overwrites the last object of that depth.
+func (j *jsonParser) extract(start, depth int) (object, int) {
+	spans := j.level(depth)
+	end := j.scanner.Extract(start, &j.paths, spans)
+	return object{spans, j.dialectOf(spans), depth}, end
+}
+
+func (j *jsonParser) readPost(o object) {
+	b, v := j.batch, j.values
+	clear(v)
+	for _, r := range o.roles {
+		if r != roleText || len(v[roleOriginal]) == 0 || o.retweetIs != "" { // a retweet's own text need not be unescaped
+			if span := j.first(o, r); span.Found() {
+				v[r] = j.text(o, span, r)
 			}
-			return true
+		}
+		if !b.seen[r] && b.plan.mustBeMentioned(r) {
+			b.seen[r] = j.mentions(o, r)
 		}
 	}
-	return false
-}
-
-func (j *jsonParser) readInner(start int) int {
-	end := j.scanner.Extract(start, &j.paths, j.inner)
-	// The user's paths may start at the post or at the record around it.
-	for r, f := range j.batch.plan.fields {
-		if f.named {
-			if slot := j.fields[r][0]; !j.inner[slot].Found() {
-				j.inner[slot] = j.record[slot]
-			}
-		}
+	mentions := len(b.mentions)
+	if b.plan.Links {
+		j.readMentions(o)
 	}
-	j.readPost(j.inner)
-	return end
-}
-
-func (j *jsonParser) readPost(post []jsonscan.Span) {
-	b, whole := j.batch, post[0]
-	switch hasText := j.has(post, roleText); {
-	case j.isEvent(post), !hasText && j.isNotice(post):
-		b.summary.Skipped.Notices++
-		return
-	case !hasText && !b.plan.NoText:
-		b.evidence.textless++
-		b.reject(int(whole.Start), int(whole.End), b.plan.noText)
-		return
+	j.expand(o)
+	if !o.plain {
+		o.amend(b, v, j.inTable)
 	}
-	for r := len(j.values) - 1; r >= 0; r-- { // backwards, for a retweet's own text need not be unescaped
-		if j.values[r] = nil; role(r) != roleText || len(j.values[roleOriginal]) == 0 || post[j.verb].Found() {
-			j.values[r] = j.value(post, role(r))
-		}
-		if !b.seen[r] && b.plan.mustBeMentioned(role(r)) {
-			b.seen[r] = j.mentions(post, role(r))
-		}
-	}
-	j.applyDialect(post)
-	if doc := b.add(j.values, int(whole.Start), int(whole.End)); doc != nil && b.plan.Raw {
+	start, end := j.place(o)
+	if doc := b.add(v, mentions, start, end); doc != nil && b.plan.Raw && !j.inTable {
 		start := len(b.arena)
-		b.arena = jsonscan.AppendOnOneLine(b.arena, j.scanner.Bytes(whole))
+		b.arena = jsonscan.AppendOnOneLine(b.arena, j.scanner.Bytes(o.spans[0]))
 		doc.Raw = b.since(start)
 	}
 }
 
-func (j *jsonParser) isNotice(post []jsonscan.Span) bool {
-	if post[j.id].Found() {
-		return false
-	}
-	for _, slot := range j.notices {
-		if post[slot].Found() {
-			return true
-		}
-	}
-	return len(bytes.Trim(j.scanner.Bytes(post[0]), "{} \r\n\t")) == 0 // a keep-alive
-}
+// isNull includes Python's NaN.
+func (j *jsonParser) isNull(span jsonscan.Span) bool { return j.scanner.Kind(span)|0x20 == 'n' }
 
-// has reports whether post has a value for r, be it empty or null.
-func (j *jsonParser) has(post []jsonscan.Span, r role) bool {
-	for _, slot := range j.fields[r] {
-		if post[slot].Found() && (j.scanner.Kind(post[slot]) == 'n' || j.suits(post[slot], r)) {
-			return true
+// has reports whether o has a value for r, be it empty or null.
+func (j *jsonParser) has(o object, r role) bool {
+	for _, slot := range o.fields[r] {
+		if span := o.spans[slot]; span.Found() {
+			if _, ok := jsonscan.Scalar(j.scanner.Bytes(span)); ok || j.isNull(span) || j.isRuns(o, span, r) {
+				return true
+			}
 		}
 	}
 	return false
 }
 
-// mentions reports whether post has a field for r, or a null where one would be.
-func (j *jsonParser) mentions(post []jsonscan.Span, r role) bool {
-	for _, slot := range j.fields[r] {
-		if post[slot].Found() {
+// mentions reports whether o has a field for r, or a null where one would be.
+func (j *jsonParser) mentions(o object, r role) bool {
+	for _, slot := range o.fields[r] {
+		if o.spans[slot].Found() {
 			return true
 		}
 	}
 	for _, slot := range j.parents[r] {
-		if j.scanner.Kind(post[slot]) == 'n' {
+		if j.isNull(o.spans[slot]) {
 			return true
 		}
 	}
 	return false
 }
 
-// suits reports whether a value is of a kind that can fill r. GNIP's location, say, is a tagged
-// place and not the author's words, and shows that by being an object.
-func (j *jsonParser) suits(span jsonscan.Span, r role) bool {
-	if r >= roleRetweet {
-		return j.scanner.Kind(span) != 'n'
-	}
-	_, ok := jsonscan.Scalar(j.scanner.Bytes(span))
-	return ok
+func (j *jsonParser) isRuns(o object, span jsonscan.Span, r role) bool {
+	return r == roleText && o.runs && j.scanner.Kind(span) == '['
 }
 
-// first returns the best value for r that is not empty.
-func (j *jsonParser) first(post []jsonscan.Span, r role) jsonscan.Span {
-	for _, slot := range j.fields[r] {
-		if span := post[slot]; span.Found() && j.suits(span, r) {
-			switch value := j.scanner.Bytes(span); {
-			case string(value) == `""`, r == roleRetweet && string(value) == "false":
-			default:
-				return span
-			}
+// first returns the best value for r that is not missing.
+func (j *jsonParser) first(o object, r role) jsonscan.Span {
+	for _, slot := range o.fields[r] {
+		if span := o.spans[slot]; span.Found() && j.fills(o, span, r) {
+			return span
 		}
 	}
 	return jsonscan.Span{}
 }
 
-// value returns the best value for r as text. Only what documents point to is copied.
-func (j *jsonParser) value(post []jsonscan.Span, r role) []byte {
-	span := j.first(post, r)
-	if !span.Found() {
-		return nil
+// fills reports whether a value is there, and of a kind that suits r. GNIP's location, say,
+// is a tagged place and not the author's words, and shows that by being an object.
+func (j *jsonParser) fills(o object, span jsonscan.Span, r role) bool {
+	value := j.scanner.Bytes(span)
+	text, isScalar := jsonscan.Scalar(value)
+	switch {
+	case r >= roleCount:
+		return !j.isNull(span)
+	case isScalar && r == roleRetweet:
+		return isSet(text)
+	case isScalar:
+		return !post.Missing(text) && string(text) != `\\N` && string(text) != `N\/A` && (r != roleUser || j.batch.isAuthor(text))
+	case r < roleMentioned:
+		return j.isRuns(o, span, r)
 	}
+	return !j.isNull(span) && string(value) != "false" && string(value) != "[]"
+}
+
+// value returns the best value for r as text.
+func (j *jsonParser) value(o object, r role) []byte {
+	if span := j.first(o, r); span.Found() {
+		return j.text(o, span, r)
+	}
+	return nil
+}
+
+// text spells a value for r. Only what documents point to is copied.
+func (j *jsonParser) text(o object, span jsonscan.Span, r role) []byte {
 	b, value := j.batch, j.scanner.Bytes(span)
 	text, isScalar := jsonscan.Scalar(value)
 	start := len(b.arena)
 	switch {
 	case isScalar:
 		b.arena = jsonscan.AppendUnescaped(b.arena, text)
+	case j.isRuns(o, span, r):
+		j.scanner.Members(span, func(_ []byte, run jsonscan.Span) {
+			if j.scanner.Kind(run) == '{' {
+				j.scanner.Extract(int(run.Start), &j.mention.paths, j.account)
+				run = j.account[j.mention.text]
+			}
+			b.arena = jsonscan.AppendUnescaped(b.arena, j.word(run))
+		})
 	case r < roleCount:
 		return value
 	default:

@@ -4,55 +4,18 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
-	"strings"
-	"unicode"
 
-	"geokde/engine/corpus/internal/geotag"
-	"geokde/engine/corpus/internal/jsonscan"
+	"geokde/engine/post"
 )
-
-// columnIndex finds columns by name, first as written and then loosely.
-type columnIndex struct{ exact, loose map[string]int }
-
-func newColumnIndex(names []string) columnIndex {
-	index := columnIndex{map[string]int{}, map[string]int{}}
-	for column, name := range slices.Backward(names) {
-		index.exact[name], index.loose[loosely(name)] = column, column
-	}
-	return index
-}
-
-// loosely drops case, spaces and punctuation.
-func loosely(name string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, name)
-}
-
-// find returns the columns that have one of the names, in the order of the names.
-func (index columnIndex) find(names []string) (columns []int) {
-	for _, name := range names {
-		column, ok := index.exact[name]
-		if loose := loosely(name); !ok && loose != "" {
-			column, ok = index.loose[loose]
-		}
-		if ok && !slices.Contains(columns, column) {
-			columns = append(columns, column)
-		}
-	}
-	return columns
-}
-
-func (index columnIndex) has(names ...string) bool { return len(index.find(names)) == len(names) }
 
 // layout says which columns of a table fill which roles.
 type layout struct {
+	*dialect
 	bindings []binding // the best column for each role
-	fallback []binding // used where the better column is empty
-	twarc    bool      // twarc-csv escapes its text
+	fallback []binding // used where the better column has no value
+	extras   []binding // are taken as they stand
+	nesting  nesting
+	textless bool // no column has the text, unless inside an object
 }
 
 type binding struct {
@@ -60,90 +23,114 @@ type binding struct {
 	column int
 }
 
-func newLayout(p *plan, names []string) (*layout, error) {
+// newLayout binds the columns of a table. It asks holdsObjects whether the first rows have objects in a column.
+func newLayout(p *plan, names []string, holdsObjects func(column int) bool) (*layout, error) {
 	index := newColumnIndex(names)
-	l := &layout{twarc: index.has("author_id", "conversation_id", "author.username")}
+	l := &layout{dialect: index.dialect(p)}
 	found := make([][]int, len(p.fields))
-	for r, f := range p.fields {
-		found[r] = index.find(f.names)
+	for r, names := range l.names {
+		found[r] = index.find(names)
 	}
-	if index.has("user_rt_id", "near", "place") && p.fields[roleLatLon].names != nil {
-		found[roleLatLon] = index.find([]string{"place"}) // in twint, geo is the search's centre
+	l.nesting = newNesting(p, index, l.dialect, slices.Concat(found[roleText], found[roleLocation]), holdsObjects)
+	has := func(r role) bool {
+		return len(found[r]) > 0 || (r != roleLocation || p.fields[r].named) && l.nesting.mayHold(p, r, holdsObjects)
 	}
-	if index.has("tweet_id", "name") && len(found[roleUser]) == 0 && !p.fields[roleUser].named {
-		found[roleUser] = index.find([]string{"name"})
-	}
-	if err := p.lacking("column", func(r role) bool { return len(found[r]) > 0 }); err != nil {
+	if err := p.lacking("column", has); err != nil {
 		return nil, fmt.Errorf("%w (the columns are %.300s)", err, quoteAll(names))
 	}
+	l.textless = !p.NoText && len(found[roleText])+len(found[roleTitle])+len(slices.Concat(found[p.firstPart():]...)) == 0
 	for r, columns := range found {
 		for i, column := range columns {
-			if i == 0 {
-				l.bindings = append(l.bindings, binding{role(r), column})
-			} else {
-				l.fallback = append(l.fallback, binding{role(r), column})
+			switch bound := (binding{role(r), column}); {
+			case bound.role >= roleCount:
+				l.extras = append(l.extras, bound)
+			case i == 0:
+				l.bindings = append(l.bindings, bound)
+			default:
+				l.fallback = append(l.fallback, bound)
 			}
 		}
 	}
 	return l, nil
 }
 
-func quoteAll(names []string) string {
-	quoted := make([]string, len(names))
-	for i, name := range names {
-		quoted[i] = fmt.Sprintf("%.40q", name)
+// columns yields the number of every column that is read, so that it can be changed.
+func (l *layout) columns(yield func(*int) bool) {
+	for _, bindings := range [][]binding{l.bindings, l.fallback, l.extras} {
+		for i := range bindings {
+			if !yield(&bindings[i].column) {
+				return
+			}
+		}
 	}
-	return strings.Join(quoted, ", ")
+	for _, columns := range [][]pathColumn{l.nesting.parents, l.nesting.leaves} {
+		for i := range columns {
+			if !yield(&columns[i].column) {
+				return
+			}
+		}
+	}
 }
 
 // begin prepares for the rows of a batch.
 func (l *layout) begin(w *worker, b *batch) {
 	clear(w.values)
-	for _, bound := range l.bindings {
+	for _, bound := range slices.Concat(l.bindings, l.extras) {
 		b.seen[bound.role] = b.plan.mustBeMentioned(bound.role)
 	}
 }
 
 // add makes a document of a row's cells.
 func (l *layout) add(w *worker, b *batch, cells [][]byte, start, end int) {
+	for _, parent := range l.nesting.parents {
+		if mayBeNested(cells[parent.column]) && l.addNested(w, b, cells, start, end) {
+			return
+		}
+	}
 	values := w.values
+	if !l.plain {
+		clear(values)
+	}
 	for _, bound := range l.bindings {
-		values[bound.role] = cells[bound.column]
+		if values[bound.role] = cells[bound.column]; post.Missing(cells[bound.column]) {
+			values[bound.role] = nil
+		}
+	}
+	if user := values[roleUser]; (hasExponent(user) || len(user) > 15) && !b.isAuthor(user) {
+		values[roleUser] = nil
 	}
 	for _, bound := range l.fallback {
-		value := values[bound.role]
-		if geotag.Missing(value) && len(cells[bound.column]) > 0 || bound.role == roleRetweet && !isSet(value) {
-			values[bound.role] = cells[bound.column]
+		if value, cell := values[bound.role], cells[bound.column]; (value == nil || bound.role == roleRetweet && isFalse(value)) &&
+			!post.Missing(cell) && (bound.role != roleUser || b.isAuthor(cell)) {
+			values[bound.role] = cell
 		}
+	}
+	for _, bound := range l.extras {
+		values[bound.role] = cells[bound.column]
 	}
 	for _, r := range [...]role{roleID, roleUser, roleLang} {
 		if v := values[r]; len(v) > 0 && (v[0] == ' ' || v[len(v)-1] == ' ') {
 			values[r] = bytes.TrimSpace(v)
 		}
 	}
-	if len(values[roleOriginal]) > 0 && geotag.Missing(values[roleOriginal]) {
-		values[roleOriginal] = nil
+	if (!l.plain || l.textless) && !l.amendRow(b, values, start, end) {
+		return
 	}
-	if l.twarc {
-		values[roleText], values[roleLocation] = b.unescapeTwarc(values[roleText]), b.unescapeTwarc(values[roleLocation])
-	}
-	b.add(values, start, end)
+	b.add(values, len(b.mentions), start, end)
 }
 
-// unescapeTwarc undoes what twarc-csv does to text: early versions wrote it as a JSON
-// string, which is all ASCII, and later ones write a line break as \n.
-func (b *batch) unescapeTwarc(text []byte) []byte {
-	start := len(b.arena)
-	if last := len(text) - 1; last > 0 && text[0] == '"' && text[last] == '"' &&
-		bytes.Count(text, []byte(`"`)) == 2+bytes.Count(text[:last], []byte(`\"`)) {
-		b.arena = jsonscan.AppendUnescaped(b.arena, text[1:last])
-		return b.since(start)
+// amendRow applies the platform's rules, and reports whether the row is a document.
+func (l *layout) amendRow(b *batch, values [][]byte, start, end int) bool {
+	switch {
+	case l.isOtherEvent(values[roleKind], values[roleAction]):
+		b.summary.Skipped.Notices++
+		return false
+	case l.textless && slices.ContainsFunc(l.bindings, func(bound binding) bool { return bound.role == roleLocation }):
+		b.note(noteProfiles, nil)
+	case l.textless:
+		b.reject(start, end, b.plan.noText)
+		return false
 	}
-	for {
-		line, rest, more := bytes.Cut(text, []byte(`\n`))
-		if b.arena = append(b.arena, line...); !more {
-			return b.since(start)
-		}
-		b.arena, text = append(b.arena, '\n'), rest
-	}
+	l.amend(b, values, true)
+	return true
 }

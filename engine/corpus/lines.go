@@ -8,6 +8,7 @@ import (
 
 	"geokde/engine/corpus/internal/frame"
 	"geokde/engine/corpus/internal/geotag"
+	"geokde/engine/post"
 )
 
 func lineFormat(p *plan, name string) (textFormat, error) {
@@ -44,11 +45,13 @@ func (plainText) parse(w *worker, b *batch) {
 		if line = slices.Clip(bytes.TrimSpace(line)); len(line) == 0 {
 			b.summary.Skipped.Blank++
 		} else if check.passes(start, end) {
-			w.values[roleText] = line
+			if w.values[roleText] = line; post.Missing(line) {
+				w.values[roleText] = nil
+			}
 			for r := int(roleCount); r < len(w.values); r++ {
 				w.values[r] = line
 			}
-			b.add(w.values, start, end)
+			b.add(w.values, len(b.mentions), start, end)
 		}
 	}
 }
@@ -85,7 +88,7 @@ func cutGeotag(doc *Document) (err error) {
 	var tag geotag.Fields
 	tag.Lat, doc.Text = cutFeature(doc.Text)
 	tag.Lon, doc.Text = cutFeature(doc.Text)
-	if geotag.Missing(tag.Lat) || geotag.Missing(tag.Lon) {
+	if post.Missing(tag.Lat) || post.Missing(tag.Lon) {
 		return errNoCoordinates
 	}
 	doc.Geotag, _, err = tag.Point()

@@ -8,6 +8,8 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
+
+	"geokde/engine/corpus/internal/timestamp"
 )
 
 // The values of Options.Format.
@@ -33,6 +35,8 @@ type Options struct {
 	Format   string
 	Encoding string // of files without a byte-order mark, such as "windows-1252"; UTF-8 if empty
 	Fields   Fields
+
+	DateOrder string // "dmy" or "mdy", for dates such as 01/02/2024; if empty, as a file's first rows show
 
 	Features []string // fields for Document.Features
 	Keep     []string // fields for Document.Kept
@@ -69,13 +73,28 @@ type Progress struct {
 	Documents  int64
 }
 
-// Validate reports an unknown format or encoding. Read calls it too.
+// Validate reports an unknown format, encoding or date order. Read calls it too.
 func (o *Options) Validate() error {
 	if _, err := o.format(); err != nil {
 		return err
 	}
+	if _, err := o.dateOrder(); err != nil {
+		return err
+	}
 	_, err := o.encoding()
 	return err
+}
+
+func (o *Options) dateOrder() (timestamp.Order, error) {
+	switch strings.ToLower(o.DateOrder) {
+	case "":
+		return 0, nil
+	case "dmy":
+		return timestamp.DayFirst, nil
+	case "mdy":
+		return timestamp.MonthFirst, nil
+	}
+	return 0, fmt.Errorf("unknown --date-order %q; use dmy or mdy", o.DateOrder)
 }
 
 func (o *Options) format() (string, error) {

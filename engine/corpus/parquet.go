@@ -20,23 +20,29 @@ func (s *source) openParquet(b *batch) error {
 	if err != nil {
 		return err
 	}
-	file, err := columnar.Open(section)
-	if err != nil {
+	file, err := columnar.Open(section, func(key string) bool {
+		leaves, _ := b.plan.paths()
+		return slices.Contains(leaves, key) || isAmong(key, mentionUsers+" "+mentionHandles+" acct url geo.bbox")
+	})
+	if errors.Is(err, columnar.ErrNoData) {
+		return foreignError(err.Error())
+	} else if err != nil {
 		return fmt.Errorf("the Parquet file is cut short or damaged; get a whole copy (%w)", err)
 	}
-	columns, err := newLayout(b.plan, file.Names())
+	columns, err := newLayout(b.plan, file.Names(), func(column int) bool { return slices.ContainsFunc(file.Peek(column, rowsToCompare), isObject) })
 	if err != nil {
 		return err
 	}
 	rows := &parquetRows{layout: columns}
-	for _, bindings := range [][]binding{columns.bindings, columns.fallback} {
-		for i := range bindings {
-			bindings[i].column = file.Choose(bindings[i].column)
-			rows.cells = max(rows.cells, bindings[i].column+1)
-		}
+	for column := range columns.columns {
+		*column = file.Choose(*column)
+		rows.cells = max(rows.cells, *column+1)
 	}
 	if rows.cells == 0 { // a row needs a cell to be counted
 		rows.cells = file.Choose(0) + 1
+	}
+	if err := file.Supported(); err != nil {
+		return err
 	}
 	s.chunks, s.parser, s.borrows, s.byRows = file, rows, true, true
 	b.summary.Files = 1

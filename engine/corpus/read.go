@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding"
 
 	"geokde/engine/corpus/internal/delimited"
+	"geokde/engine/corpus/internal/timestamp"
 	"geokde/engine/corpus/internal/unpack"
 )
 
@@ -50,10 +51,15 @@ func Read[T any](ctx context.Context, files []string, opts Options,
 // plan is what Options come to. It does not change during a run.
 type plan struct {
 	Options
-	charset encoding.Encoding
-	fields  []field
-	json    func() *jsonSchema
-	noText  error // the fault of a JSON object without text
+	charset   encoding.Encoding
+	fields    []field
+	named     []role // by the user
+	dialects  []*dialect
+	json      func() *jsonSchema
+	paths     func() (leaves, parents []string)
+	readsMore bool // than the id, text, author, location and language
+	dateOrder timestamp.Order
+	noText    error // the fault of a JSON object without text
 
 	// A chunk should stay in a core's cache, and hold enough documents to pay for its handling.
 	lineChunk, jsonChunk int
@@ -70,6 +76,9 @@ func newPlan(opts Options) (*plan, error) {
 	if p.charset, err = opts.encoding(); err != nil {
 		return nil, err
 	}
+	if p.dateOrder, err = opts.dateOrder(); err != nil {
+		return nil, err
+	}
 	if p.Workers <= 0 {
 		p.Workers = runtime.GOMAXPROCS(0)
 	}
@@ -78,7 +87,15 @@ func newPlan(opts Options) (*plan, error) {
 	if opts.Fields.Text != "" {
 		p.noText = fmt.Errorf("there is no text in a field %q; check --text-field", opts.Fields.Text)
 	}
-	p.json = sync.OnceValue(func() *jsonSchema { return newJSONSchema(p.fields) })
+	p.json = sync.OnceValue(func() *jsonSchema { return newJSONSchema(p) })
+	p.paths = sync.OnceValues(func() (_, _ []string) { return knownPaths(p) })
+	p.dialects = dialectsFor(&opts, p.fields)
+	p.readsMore = p.Geotags || p.Times || p.Links || p.firstPart() > roleCount
+	for r, f := range p.fields {
+		if f.names != nil {
+			p.named = append(p.named, role(r))
+		}
+	}
 	return p, nil
 }
 

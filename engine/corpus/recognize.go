@@ -10,6 +10,7 @@ import (
 	"geokde/engine/corpus/internal/frame"
 	"geokde/engine/corpus/internal/geotag"
 	"geokde/engine/corpus/internal/jsonscan"
+	"geokde/engine/corpus/internal/timestamp"
 )
 
 // sampleSize is how much of a file its format is told from.
@@ -29,6 +30,7 @@ type textFormat struct {
 // recognize chooses the parser for s by its first bytes, or returns why there is none.
 func (s *source) recognize(w *worker, b *batch) error {
 	p := b.plan
+	s.dateOrder = p.dateOrder
 	if isParquet(s.content.Peek(8)) {
 		return s.openParquet(b)
 	}
@@ -156,12 +158,12 @@ func jsonFormat(p *plan, sample []byte) (textFormat, error) {
 	}
 	rest := bytes.TrimSpace(sample[format.preamble:])
 	inArray := bytes.HasPrefix(rest, []byte("[")) && (len(rest) == 1 || startsAsJSON(rest))
-	format.parser, format.cutter = jsonRecords{inArray}, &jsonscan.Cutter{InArray: inArray}
+	format.parser, format.cutter = jsonRecords{inArray: inArray}, &jsonscan.Cutter{InArray: inArray}
 	return format, nil
 }
 
 func tableFormat(p *plan, h header) (textFormat, error) {
-	columns, err := newLayout(p, h.names)
+	columns, err := newLayout(p, h.names, func(column int) bool { return h.objects[column] })
 	if err != nil {
 		return textFormat{}, err
 	}
@@ -173,7 +175,7 @@ func tableFormat(p *plan, h header) (textFormat, error) {
 
 // tryOut parses the sample, to refuse a file whose every record would be lost or wrong.
 func (s *source) tryOut(w *worker, p *plan, format textFormat, sample []byte, whole bool) error {
-	if format.borrows && !p.Geotags {
+	if format.borrows && !p.Geotags && !p.Times {
 		return nil
 	}
 	if !whole {
@@ -183,9 +185,14 @@ func (s *source) tryOut(w *worker, p *plan, format textFormat, sample []byte, wh
 	trial.reset(p, s)
 	trial.chunk.Data = sample
 	format.parser.parse(w, trial)
+	if order := trial.evidence.dateOrders; order == timestamp.DayFirst || order == timestamp.MonthFirst {
+		s.dateOrder = order
+	}
 	switch e := trial.evidence; {
 	case e.textless > 0 && int64(e.textless) == trial.count && (whole && trial.summary.Skipped.Notices == 0 || e.textless >= 5):
-		return p.noText
+		return e.noText
+	case e.swapped > 0 && e.orderUnknown():
+		return errUnordered
 	case e.swapped >= 3 && e.upright == 0 && int64(e.swapped)*20 >= trial.count-trial.summary.NoGeotag:
 		// The rows that happen to be in range are just as wrong.
 		return fmt.Errorf("%d of its first latitudes are out of range: %w", e.swapped, geotag.ErrSwapped)

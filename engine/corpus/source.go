@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"geokde/engine/corpus/internal/frame"
+	"geokde/engine/corpus/internal/timestamp"
 	"geokde/engine/corpus/internal/unpack"
 )
 
@@ -24,6 +25,8 @@ type source struct {
 	parser  parser
 	borrows bool // documents point into their chunk
 	byRows  bool // it has no lines
+
+	dateOrder timestamp.Order
 
 	// The rest belongs to the schedule.
 	busy        bool // a worker is reading it

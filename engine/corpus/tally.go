@@ -24,7 +24,8 @@ type tally struct {
 
 	firstRefusal, firstForeign, firstTextless error
 	fileWarnings                              int
-	warnedOfIDs                               bool
+	noted                                     [noteCount]bool
+	ofFile                                    evidence
 }
 
 func newTally(p *plan, files *unpack.Files) *tally {
@@ -40,15 +41,19 @@ func (t *tally) add(b *batch) error {
 		t.refuse(b)
 	}
 	if b.evidence.textless > 0 && t.firstTextless == nil {
-		t.firstTextless = fmt.Errorf("%s: %w", b.source.name, t.plan.noText)
+		t.firstTextless = fmt.Errorf("%s: %w", b.source.name, b.evidence.noText)
 	}
 	if b.warning != "" {
 		t.warnOfFile(b.source.name + ": " + b.warning)
 	}
-	if b.roundedID != nil && !t.warnedOfIDs {
-		t.warnedOfIDs = true
-		t.warn(fmt.Sprintf("%s: ids such as %s were rounded by a spreadsheet and are passed on as they are; "+
-			"to keep every digit, import that column as text", b.source.name, b.roundedID))
+	for n, text := range b.notes {
+		if text != "" && !t.noted[n] {
+			t.noted[n] = true
+			t.warn(b.source.name + ": " + text)
+		}
+	}
+	if err := t.checkOrder(b); err != nil {
+		return err
 	}
 	for r, seen := range b.seen {
 		t.seen[r] = t.seen[r] || seen
@@ -68,6 +73,18 @@ func (t *tally) add(b *batch) error {
 	}
 	if t.plan.Progress != nil {
 		t.plan.Progress(Progress{Bytes: t.files.Done(), TotalBytes: t.totalBytes, Documents: t.summary.Documents})
+	}
+	return nil
+}
+
+// checkOrder ends the run at the end of a file whose coordinates may all be the wrong way round.
+func (t *tally) checkOrder(b *batch) error {
+	e := &t.ofFile
+	e.unordered, e.upright, e.swapped = e.unordered+b.evidence.unordered, e.upright+b.evidence.upright, e.swapped+b.evidence.swapped
+	if b.chunk.Last && e.orderUnknown() {
+		return fmt.Errorf("%s: %w", b.source.name, errUnordered)
+	} else if b.chunk.Last {
+		*e = evidence{}
 	}
 	return nil
 }

@@ -6,13 +6,14 @@ import "bytes"
 // R's NA, Python's None and nan, SQL's NULL and \N, Reddit's [deleted], and the like.
 // Letter case counts, since "na" is a word and "Nan" a town.
 func Missing(value []byte) bool {
-	if n := len(value); n > len("[deleted]") && value[0] > ' ' && value[n-1] > ' ' {
-		return false
-	}
-	if n := len(value); n > 0 && (value[0] <= ' ' || value[n-1] <= ' ') {
-		value = bytes.TrimSpace(value)
-	}
-	switch string(value) {
+	return len(value) == 0 || mayStartMissing[value[0]] && isMissing(value)
+}
+
+// mayStartMissing settles nearly every value without a call.
+var mayStartMissing = [256]bool{' ': true, '\t': true, '\r': true, '\n': true, '-': true, 'N': true, 'n': true, '#': true, '<': true, '\\': true, '[': true}
+
+func isMissing(value []byte) bool {
+	switch string(bytes.TrimSpace(value)) {
 	case "", "-", "NA", "N/A", "n/a", "#N/A", "#NA", "<NA>", "None", "nan", "NaN", "NaT", "null", "NULL", `\N`, "[deleted]", "[removed]":
 		return true
 	}

@@ -8,10 +8,10 @@ import (
 	"io"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/format"
 
 	"geokde/engine/corpus/internal/frame"
 )
@@ -25,8 +25,11 @@ const (
 // Reader yields the rows of a file in chunks, which Split takes apart.
 type Reader struct {
 	file    *parquet.File
+	section *io.SectionReader
+	cells   []cell
 	chosen  []int
-	columns []column
+	columns [][]column // the leaves of each chosen cell
+	objects objects
 
 	group    int   // the next row group
 	rowsLeft int64 // in the current one
@@ -40,8 +43,11 @@ func catch(err *error) {
 	}
 }
 
-// Open reads the footer of a file.
-func Open(section *io.SectionReader) (r *Reader, err error) {
+// ErrNoData is the fault of a file that only lists the files of a data set.
+var ErrNoData = errors.New("it describes other Parquet files, and holds no rows itself")
+
+// Open reads the footer of a file. Of the objects in lists, only the wanted keys are read.
+func Open(section *io.SectionReader, wanted func(key string) bool) (r *Reader, err error) {
 	defer catch(&err)
 	// The library allocates the footer's stated size without checking it.
 	var tail [8]byte
@@ -53,16 +59,43 @@ func Open(section *io.SectionReader) (r *Reader, err error) {
 	if err != nil {
 		return nil, err
 	}
-	file.Schema().Columns() // fails here, if at all
-	return &Reader{file: file}, nil
+	if groups := file.Metadata().RowGroups; len(groups) > 0 && len(groups[0].Columns) > 0 && groups[0].Columns[0].FilePath != "" {
+		return nil, ErrNoData
+	}
+	return &Reader{file: file, section: section, cells: cellsOf(file.Schema().Columns(), wanted)}, nil
 }
 
 // Names returns the dotted path of each column. A list goes by its own name.
 func (r *Reader) Names() (names []string) {
-	for _, path := range r.file.Schema().Columns() {
-		names = append(names, strings.NewReplacer(".list.element", "", ".list.item", "").Replace(strings.Join(path, ".")))
+	for _, cell := range r.cells {
+		names = append(names, cell.name)
 	}
 	return names
+}
+
+// Supported returns an error if a chosen column is compressed in a way that cannot be read.
+func (r *Reader) Supported() error {
+	for _, group := range r.file.Metadata().RowGroups {
+		for _, index := range r.chosen {
+			if leaf := r.cells[index].leaves[0]; leaf < len(group.Columns) {
+				if codec := group.Columns[leaf].MetaData.Codec; codec == format.LZO || codec == format.Lz4 {
+					return fmt.Errorf("its compression, %s, is not supported; write the Parquet file with snappy, zstd or gzip", codec)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// Peek returns the first cells of a column, and leaves r as it is.
+func (r *Reader) Peek(column, rows int) (cells [][]byte) {
+	ahead := Reader{file: r.file, section: r.section, cells: r.cells, chosen: []int{column}}
+	defer ahead.closeColumns()
+	cell := make([][]byte, 1)
+	for data := ahead.Next(nil).Data; len(data) > 0 && len(cells) < rows; cells = append(cells, cell[0]) {
+		data = data[Split(data, cell):]
+	}
+	return cells
 }
 
 // Choose has a column read, and returns its place among a row's cells.
@@ -90,18 +123,30 @@ func (r *Reader) Next(buffer []byte) frame.Chunk {
 func (r *Reader) fill(chunk *frame.Chunk) (err error) {
 	defer catch(&err)
 	if groups := r.file.RowGroups(); r.rowsLeft <= 0 && r.group < len(groups) {
-		group := groups[r.group]
-		r.group, r.rowsLeft = r.group+1, group.NumRows()
+		group := r.group
+		r.group, r.rowsLeft = group+1, groups[group].NumRows()
 		r.closeColumns()
 		for _, index := range r.chosen {
-			r.columns = append(r.columns, newColumn(group.ColumnChunks()[index]))
+			var leaves []column
+			for _, leaf := range r.cells[index].leaves {
+				leaves = append(leaves, column{
+					kind: groups[group].ColumnChunks()[leaf].Type(), pages: r.pagesOf(group, leaf), buffer: make([]parquet.Value, valueBatch),
+				})
+			}
+			r.columns = append(r.columns, leaves)
 		}
 	}
 	for rows := 0; r.rowsLeft > 0 && rows < chunkRows && len(chunk.Data) < chunkSize; rows++ {
 		data := chunk.Data
-		for i := range r.columns {
+		for i, leaves := range r.columns {
 			start := len(data)
-			if data, err = r.columns[i].appendCell(append(data, 0, 0, 0, 0)); err != nil {
+			data = append(data, 0, 0, 0, 0)
+			if keys := r.cells[r.chosen[i]].keys; keys != nil {
+				data, err = r.objects.appendList(data, keys, leaves)
+			} else {
+				data, err = leaves[0].appendCell(data)
+			}
+			if err != nil {
 				return err
 			}
 			binary.LittleEndian.PutUint32(data[start:], uint32(len(data)-start-4))
@@ -112,7 +157,7 @@ func (r *Reader) fill(chunk *frame.Chunk) (err error) {
 }
 
 func (r *Reader) closeColumns() {
-	for _, c := range r.columns {
+	for _, c := range slices.Concat(r.columns...) {
 		parquet.Release(c.page)
 		_ = c.pages.Close()
 	}
@@ -147,10 +192,6 @@ type column struct {
 	pending []parquet.Value
 }
 
-func newColumn(chunk parquet.ColumnChunk) column {
-	return column{kind: chunk.Type(), pages: chunk.Pages(), buffer: make([]parquet.Value, valueBatch)}
-}
-
 // refill makes sure that a value is pending.
 func (c *column) refill() (err error) {
 	for len(c.pending) == 0 {
@@ -175,21 +216,35 @@ func (c *column) refill() (err error) {
 
 // appendCell appends one row's value, or its list of values with commas between them.
 func (c *column) appendCell(out []byte) ([]byte, error) {
+	if len(c.pending) > 1 && c.pending[1].RepetitionLevel() == 0 {
+		out, c.pending = c.appendValue(out, c.pending[0]), c.pending[1:]
+		return out, nil
+	}
+	err := c.eachValue(func(v parquet.Value) {
+		if v.RepetitionLevel() > 0 {
+			out = append(out, ',')
+		}
+		out = c.appendValue(out, v)
+	})
+	return out, err
+}
+
+// eachValue visits the values of one row.
+func (c *column) eachValue(visit func(parquet.Value)) error {
 	if err := c.refill(); err != nil {
-		return out, err
+		return err
 	}
 	for {
-		out, c.pending = c.appendValue(out, c.pending[0]), c.pending[1:]
+		visit(c.pending[0])
 		// A failure here belongs to the next row, unless this one is a list that may go on.
-		if len(c.pending) == 0 && len(c.page.RepetitionLevels()) > 0 {
+		if c.pending = c.pending[1:]; len(c.pending) == 0 && len(c.page.RepetitionLevels()) > 0 {
 			if err := c.refill(); err != nil && !errors.Is(err, io.EOF) {
-				return out, err
+				return err
 			}
 		}
 		if len(c.pending) == 0 || c.pending[0].RepetitionLevel() == 0 {
-			return out, nil
+			return nil
 		}
-		out = append(out, ',')
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"geokde/engine/geo"
+	"geokde/engine/post"
 )
 
 // The longest diagonals of a box that counts by its centre. Some cities take in much
@@ -26,8 +27,11 @@ var ErrSwapped = errors.New("latitude and longitude look swapped; name them with
 type Fields struct {
 	Lat, Lon       []byte
 	LonLat, LatLon []byte // two numbers, in any brackets
+	Pair           []byte // likewise; longitude first, unless it says otherwise
 	Box            []byte // the tagged place's corners, as longitude, latitude, ...
 	PlaceType      []byte
+
+	Unordered bool // set by Point if it has used Pair, and that did not show its order
 }
 
 // Point returns the exact position, or else the centre of a place no larger than a city.
@@ -42,7 +46,7 @@ func (f *Fields) Point() (p geo.Point, found bool, err error) {
 }
 
 func (f *Fields) exact() (p geo.Point, err error) {
-	if !Missing(f.Lat) && !Missing(f.Lon) {
+	if !post.Missing(f.Lat) && !post.Missing(f.Lon) {
 		if p.Lat, err = degrees(f.Lat, "latitude", 'N', 'S'); err != nil {
 			return p, err
 		}
@@ -51,10 +55,15 @@ func (f *Fields) exact() (p geo.Point, err error) {
 		}
 	}
 	if p == (geo.Point{}) {
-		p = pair(f.LonLat, false)
+		p, _ = pair(f.LonLat, false)
 	}
 	if p == (geo.Point{}) {
-		p = pair(f.LatLon, true)
+		p, _ = pair(f.LatLon, true)
+	}
+	if p == (geo.Point{}) {
+		var shown bool
+		p, shown = pair(f.Pair, false)
+		f.Unordered = !shown && p != geo.Point{}
 	}
 	switch {
 	case p.Valid():
@@ -63,15 +72,6 @@ func (f *Fields) exact() (p geo.Point, err error) {
 		return p, fmt.Errorf("latitude %v is out of range: %w", p.Lat, ErrSwapped)
 	}
 	return p, fmt.Errorf("latitude %v, longitude %v is out of range; give degrees within ±90 and ±180", p.Lat, p.Lon)
-}
-
-// Missing reports whether a value is empty, or one of the words that programs write for that.
-func Missing(value []byte) bool {
-	switch string(bytes.TrimSpace(value)) {
-	case "", "NA", "N/A", "n/a", "#N/A", "<NA>", "null", "NULL", "None", `\N`, "-":
-		return true
-	}
-	return false
 }
 
 func degrees(value []byte, axis string, positive, negative byte) (float64, error) {
@@ -103,35 +103,41 @@ func degrees(value []byte, axis string, positive, negative byte) (float64, error
 	return sign * x, nil
 }
 
-// pair reads two numbers. Where the way they are written shows their order, that counts.
-func pair(value []byte, latFirst bool) geo.Point {
+// pair reads two numbers, and ignores an altitude. Where the way they are written shows their order, that counts.
+func pair(value []byte, latFirst bool) (p geo.Point, orderShown bool) {
 	if len(value) == 0 {
-		return geo.Point{}
+		return p, false
 	}
 	lat, lon := bytes.Index(value, []byte("lat")), max(bytes.Index(value, []byte("lon")), bytes.Index(value, []byte("lng")))
-	if lat >= 0 && lon >= 0 {
-		latFirst = lat < lon
+	open := bytes.LastIndexAny(value, "[(")
+	if orderShown = lat >= 0 && lon >= 0; orderShown {
+		latFirst, open = lat < lon, -1
 	} else {
 		// Well-known text, and the GeoJSON that API v2 nests inside its geo object.
-		if bytes.HasPrefix(value, []byte("POINT")) || bytes.Count(value, []byte("coordinates")) > 1 {
+		keys := bytes.Count(value, []byte("coordinates"))
+		if bytes.HasPrefix(value, []byte("POINT")) || keys > 1 {
 			latFirst = false
 		}
-		value = value[bytes.LastIndexAny(value, "[(")+1:]
+		orderShown = keys > 0 || bytes.HasPrefix(value, []byte("POINT"))
+		if keys == 0 && bytes.Count(value, []byte("[")) > 2 {
+			return p, false // a line or an outline
+		}
+		value = value[open+1:]
 		if end := bytes.IndexAny(value, "])"); end >= 0 {
 			value = value[:end]
 		}
 		if !bytes.Contains(value, []byte(`"$number`)) && len(bytes.Trim(value, "0123456789.-+eE,;| \t\r\n\"'")) > 0 {
-			return geo.Point{} // a name or an id that happens to have digits
+			return p, false // a name or an id that happens to have digits
 		}
 	}
-	var buffer [3]float64
+	var buffer [4]float64
 	switch xs := numbers(buffer[:0], value); {
-	case len(xs) != 2:
-		return geo.Point{}
+	case len(xs) != 2 && (len(xs) != 3 || open < 0):
+		return p, false
 	case latFirst:
-		return geo.Point{Lat: xs[0], Lon: xs[1]}
+		return geo.Point{Lat: xs[0], Lon: xs[1]}, orderShown
 	default:
-		return geo.Point{Lat: xs[1], Lon: xs[0]}
+		return geo.Point{Lat: xs[1], Lon: xs[0]}, orderShown
 	}
 }
 

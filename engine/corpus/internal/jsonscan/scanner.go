@@ -150,6 +150,15 @@ func skipScalar(data []byte, i int) int {
 	if at(data, i) == '-' {
 		i++
 	}
+	if at(data, i) > '9' { // Python writes these, though JSON has none
+		for _, word := range [...]string{"NaN", "Infinity"} {
+			if end := i + len(word); end <= len(data) && string(data[i:end]) == word {
+				return end
+			} else if end > len(data) && string(data[i:]) == word[:len(data)-i] {
+				return ^len(data)
+			}
+		}
+	}
 	if at(data, i) == '0' {
 		i++
 	} else if i = skipDigits(data, i); i < 0 {
