@@ -207,6 +207,8 @@ func (j *jsonParser) fills(o object, span jsonscan.Span, r role) bool {
 		return !j.isNull(span)
 	case isScalar && r == roleRetweet:
 		return isSet(text)
+	case isScalar && r == roleMentioned && string(text) == "[]":
+		return false
 	case isScalar:
 		return !post.Missing(text) && string(text) != `\\N` && string(text) != `N\/A` && (r != roleUser || j.batch.isAuthor(text))
 	case r < roleMentioned:

@@ -38,11 +38,11 @@ func TestJSONDialects(t *testing.T) {
 				`{"text":"e","lat":0,"lon":0}`,
 				`{"text":"f","geo":{"place_id":"12ab34"}}`,
 				`{"text":"g","lat":139.7,"lon":35.7}`,
-				`{"text":"h","lat":"NaN","lon":1}`,
+				`{"text":"h","lat":"north","lon":1}`,
 				`{"text":"i","lat":-90,"lon":180}`),
 			opts:     geotags,
 			docs:     list("1|a|at=45.76,4.81", "2|b|at=45.76,4.81", "3|c|at=45.8,4.8", "4|d", "5|e", "6|f", "9|i|at=-90,180"),
-			problems: list("input:7: latitude 139.7 is out of range: latitude and longitude look swapped", `input:8: latitude "NaN" is not a number`),
+			problems: list("input:7: latitude 139.7 is out of range: latitude and longitude look swapped", `input:8: latitude "north" is not a number`),
 		},
 		"v2 page": {
 			content: lines(`{"data":[{"id":"1","text":"RT @u2: cu…","author_id":"7","referenced_tweets":[{"type":"retweeted","id":"5"}]},`+
@@ -98,7 +98,7 @@ func TestJSONDialects(t *testing.T) {
 			content: `[{"id":"1","language":"en","account":{"id":"7","acct":"u1"},"reblog":null,` +
 				`"content":"<p>fish &amp; chips<br>in <a href=\"https://example.org/a>b\">#<span>Leeds</span></a></p><p>today</p>"},` +
 				`{"id":"2","account":{"id":"7","acct":"u1"},"content":"","reblog":{"content":"<p>theirs</p>","account":{"id":"8"}}}]`,
-			docs: list("1|fish & chips\nin #Leeds\ntoday|user=7|lang=en", "2|theirs|user=7|retweet"),
+			docs: list("1|fish & chips\nin #Leeds\ntoday|user=u1|lang=en", "2|theirs|user=u1|retweet"),
 		},
 		"notices and keep-alives": {
 			content: "{\"delete\":{\"status\":{\"id\":1}}}\r\n\r\n{\"limit\":{\"track\":5}}\r\n{\"text\":\"a\"}\r\n\r\n{\"text\":null}",

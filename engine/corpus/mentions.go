@@ -76,6 +76,9 @@ func (j *jsonParser) readMentions(o object) {
 // Each account is there once, and the author is not.
 func (b *batch) link(doc *Document, v *[roleCount][]byte, first int) {
 	doc.Handle = bytes.TrimPrefix(v[roleHandle], []byte("@"))
+	if len(v[roleOriginalUser]) > 0 && !bytes.Equal(v[roleOriginalUser], doc.User) && bytes.Equal(v[roleOriginalHandle], doc.Handle) {
+		doc.Handle = nil // a feed has named the reposted author, but not the one who reposts
+	}
 	all := append(b.mentions, post.Mention{User: v[roleReplyUser], Handle: v[roleReplyHandle]},
 		post.Mention{User: v[roleOriginalUser], Handle: v[roleOriginalHandle]}, post.Mention{User: v[roleQuotedUser], Handle: v[roleQuotedHandle]})
 	for users, handles := v[roleMentionedUsers], v[roleMentioned]; len(users)+len(handles) > 0; {

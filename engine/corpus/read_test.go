@@ -145,7 +145,7 @@ func TestRecordsPastALimit(t *testing.T) {
 // samples has a header and a record of each format that has to be fast.
 var samples = map[string][2]string{
 	"TSV": {"user\tlat\tlon\ttext\n", "u1\t45.76\t4.81\tSur les quais du Rhône, le marché du dimanche est déjà plein de monde https://t.co/0123456789\n"},
-	"CSV": {"id,coordinates,text\n", "1146304818337722368,\"4.81,45.76\",\"Sur les quais du Rhône, le \"\"marché\"\" est\ndéjà plein\"\n"},
+	"CSV": {"id,lonlat,text\n", "1146304818337722368,\"4.81,45.76\",\"Sur les quais du Rhône, le \"\"marché\"\" est\ndéjà plein\"\n"},
 	"JSON": {"", `{"id":1146304818337722368,"text":"Sur les quais du Rh\u00f4ne","truncated":false,"user":{"id":7,"location":"Lyon","url":null},` +
 		`"entities":{"urls":[{"url":"https:\/\/t.co\/0123456789","indices":[0,23]}]},"place":` + lyon + "}\n"},
 }

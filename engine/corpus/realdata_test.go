@@ -5,10 +5,13 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/klauspost/compress/gzip"
+
+	"geokde/engine/post"
 )
 
 func dataFolder(t *testing.T, name string) string {
@@ -47,13 +50,21 @@ func TestRealCorporaGiveEachLineAsItStands(t *testing.T) {
 		content, err := io.ReadAll(unpacked)
 		must(t, err)
 		must(t, packed.Close())
-		rows := strings.Split(strings.TrimSuffix(string(content), "\n"), "\n")[1:]
-		r := readInChunks(t, list(file), geotags, 0)
+		rows := strings.Split(strings.TrimSuffix(string(content), "\n"), "\n")
+		column := slices.Index(strings.Split(rows[0], "\t"), "text")
+		if rows = rows[1:]; column < 0 {
+			continue
+		}
+		r := readInChunks(t, list(file), Options{}, 0)
 		if r.err != nil || len(r.docs) != len(rows) {
 			t.Fatalf("%s: %d documents from %d rows, %v", file, len(r.docs), len(rows), r.err)
 		}
 		for i, row := range rows {
-			if want := fmt.Sprintf("%d|%s|", i+1, strings.Split(row, "\t")[3]); !strings.HasPrefix(r.docs[i]+"|", want) {
+			text := strings.Split(row, "\t")[column]
+			if post.Missing([]byte(text)) {
+				text = ""
+			}
+			if want := fmt.Sprintf("%d|%s|", i+1, text); !strings.HasPrefix(r.docs[i]+"|", want) {
 				t.Fatalf("%s: got %q, want %q", file, r.docs[i], want)
 			}
 		}

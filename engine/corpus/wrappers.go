@@ -45,13 +45,13 @@ func (j *jsonParser) read(o object) {
 func (j *jsonParser) readRest(o object, hasMessage, identified bool) {
 	b := j.batch
 	search := postSearch{parser: j, reads: !identified, readsLists: b.plan.fields[roleText].named}
-	if !identified || !hasMessage && !j.has(o, roleLocation) {
+	if !j.hasTextField(o) && (!identified || !hasMessage && !j.has(o, roleLocation)) {
 		search.inside(o, o.spans[0], false)
 	}
 	switch {
 	case search.read > 0:
 		b.note(noteWrapper, search.found)
-	case search.found != nil && !b.plan.NoText:
+	case search.found != nil && !b.plan.NoText && (search.foundInList || !hasMessage):
 		j.rejectTextless(o, fmt.Errorf("there is no text field, except at %.100s; if those are the posts, give its last part with --text-field", search.found))
 	case j.isReply(o, hasMessage, identified):
 		b.summary.Skipped.Notices++
@@ -94,6 +94,9 @@ func (j *jsonParser) textOf(o object) jsonscan.Span {
 	if !text.Found() {
 		text = j.first(o, roleTitle)
 	}
+	if !text.Found() {
+		text = j.first(o, roleOriginal)
+	}
 	for r := j.batch.plan.firstPart(); !text.Found() && int(r) < len(o.fields); r++ {
 		text = o.spans[o.fields[r][0]]
 	}
@@ -103,6 +106,11 @@ func (j *jsonParser) textOf(o object) jsonscan.Span {
 // mayBeEnvelope reports whether the text is a "message" without an author, as APIs put one around their answers.
 func (j *jsonParser) mayBeEnvelope(o object, text jsonscan.Span) bool {
 	return text == o.spans[j.message] && !j.first(o, roleUser).Found()
+}
+
+// hasTextField reports whether o is a post, even if its text is empty.
+func (j *jsonParser) hasTextField(o object) bool {
+	return j.has(o, roleText) && !o.spans[j.message].Found()
 }
 
 func (j *jsonParser) isIdentified(o object) bool {
@@ -133,7 +141,7 @@ func (j *jsonParser) readWrappers(o object, text jsonscan.Span, identified bool)
 		}
 	}
 	// A sole wrapper is read unseen: what is in it and is no post is then reported.
-	if sole := len(found) == 1 && (named || !text.Found() && !(identified && j.has(o, roleText))); !sole && len(found) > 0 {
+	if sole := len(found) == 1 && (named || !text.Found() && !j.has(o, roleText)); !sole && len(found) > 0 {
 		first := found[0]
 		found = slices.DeleteFunc(found, func(span jsonscan.Span) bool { return !j.holdsPosts(o, span) })
 		if len(found) == 0 && !text.Found() && !j.has(o, roleText) {
@@ -191,7 +199,7 @@ func (j *jsonParser) extractInside(outer object, start int) (object, int) {
 
 // isReply recognizes an API's own words: an error, or a status in place of results.
 func (j *jsonParser) isReply(o object, hasMessage, identified bool) bool {
-	if j.first(o, roleUser).Found() || !hasMessage && j.has(o, roleText) {
+	if j.first(o, roleUser).Found() || j.hasTextField(o) {
 		return false
 	}
 	for _, slot := range j.errors {
@@ -243,6 +251,7 @@ type postSearch struct {
 	readsLists bool // any in a list
 
 	path, found []byte // to where the search is, and to the first text
+	foundInList bool
 	read        int
 }
 
@@ -264,7 +273,7 @@ func (s *postSearch) at(outer object, span jsonscan.Span, inList bool) {
 		if s.found == nil || reads && s.read == 0 {
 			s.found = append(slices.Clone(s.path), j.nameOf(o, text)...)
 		}
-		if reads {
+		if s.foundInList = s.foundInList || inList; reads {
 			s.read++
 			j.readInside(outer, span)
 		}

@@ -34,7 +34,7 @@ func TestPoint(t *testing.T) {
 			got = "none"
 		}
 		if got != c.want {
-			t.Errorf("%s: got %s, want %s", c.fields, got, c.want)
+			t.Errorf("%+v: got %s, want %s", c.fields, got, c.want)
 		}
 	}
 }
