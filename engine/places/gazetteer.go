@@ -2,10 +2,8 @@ package places
 
 import (
 	"cmp"
-	"compress/gzip"
 	_ "embed"
 	"fmt"
-	"io"
 	"iter"
 	"slices"
 	"strconv"
@@ -22,7 +20,7 @@ var packedAlternates string
 // Entry is a populated place.
 type Entry struct {
 	Name       string
-	Alternates []string // the name in ASCII where it differs; from 50,000 people, other languages and scripts too
+	Alternates []string // in ASCII; from 15,000 people, as Names has them; from 500,000, in other languages too
 	Point      geo.Point
 	Country    string // ISO 3166-1 alpha-2
 	Admin1     string // GeoNames' code of the state or province, such as "TX"; digits in most countries
@@ -32,14 +30,16 @@ type Entry struct {
 // Gazetteer yields the places of 1,000 people or more, most populous first.
 func Gazetteer() iter.Seq[Entry] {
 	return func(yield func(Entry) bool) {
-		alternates := map[TownID][]string{}
-		for line := range strings.Lines(string(intact(io.ReadAll(unpack(packedAlternates))))) {
-			f := strings.Split(strings.TrimSuffix(line, "\n"), "\t")
-			alternates[TownID(intact(strconv.Atoi(f[0])))] = f[1:]
-		}
+		alternates, toponyms := unpackLists(packedAlternates), unpackLists(packedToponyms)
 		for _, id := range Largest(1000) {
 			t := TownAt(id)
-			if !yield(Entry{t.Name, alternates[id], t.Point, t.Country, t.Region.Key()[3:], t.Population}) {
+			others := alternates[strconv.Itoa(int(id))]
+			for _, name := range toponyms[listKey('T', int(id))] {
+				if !slices.Contains(others, name) {
+					others = append(others, name)
+				}
+			}
+			if !yield(Entry{t.Name, others, t.Point, t.Country, t.Region.Key()[3:], t.Population}) {
 				return
 			}
 		}
@@ -56,16 +56,6 @@ func Largest(people int) []TownID {
 	}
 	slices.SortFunc(ids, func(a, b TownID) int { return cmp.Or(b.Population()-a.Population(), int(a-b)) })
 	return ids
-}
-
-func unpack(packed string) io.Reader { return intact(gzip.NewReader(strings.NewReader(packed))) }
-
-// intact unwraps a result of reading embedded data, which only a damaged program can fail to do.
-func intact[T any](v T, err error) T {
-	if err != nil {
-		panic(fmt.Errorf("places: embedded data is damaged: %w", err))
-	}
-	return v
 }
 
 // Find returns the place that a name stands for, in any case: "Paris", "Москва", "Paris, US", "Paris, TX" or

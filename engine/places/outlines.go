@@ -2,7 +2,6 @@ package places
 
 import (
 	_ "embed"
-	"io"
 
 	"github.com/paulmach/orb"
 
@@ -15,5 +14,5 @@ var packedOutlines string
 // Outlines decodes the outlines of all countries, for drawing. Holes wind against the rings around them.
 // Longitudes run on past ±180 where a ring crosses the date line.
 func Outlines() []orb.Ring {
-	return atlas.Rings(intact(io.ReadAll(unpack(packedOutlines))))
+	return atlas.Rings([]byte(atlas.Unpack(packedOutlines)))
 }

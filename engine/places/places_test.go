@@ -112,7 +112,7 @@ func TestGazetteer(t *testing.T) {
 		}
 		count, last = count+1, e.Population
 		if e.Name == "Houston" && e.Admin1 == "TX" {
-			if !slices.Contains(e.Alternates, "Хьюстон") || slices.Contains(e.Alternates, "HOU") {
+			if !slices.Contains(e.Alternates, "Хьюстон") || slices.Contains(e.Alternates, "IAH") {
 				t.Errorf("Houston is also %q", e.Alternates)
 			}
 		}

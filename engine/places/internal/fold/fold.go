@@ -9,9 +9,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// Rune appends what a character folds to: lower case, without diacritics or styling. It reports false for a
+// appendRune appends what a character folds to: lower case, without diacritics or styling. It reports false for a
 // character that is no part of a word. Apostrophes and loose diacritics are part of a word, and fold to nothing.
-func Rune(b []byte, r rune) ([]byte, bool) {
+func appendRune(b []byte, r rune) ([]byte, bool) {
 	switch {
 	case r < utf8.RuneSelf:
 		if 'a' <= r|0x20 && r|0x20 <= 'z' {
@@ -76,16 +76,4 @@ func letter(b []byte, r rune) []byte {
 		r, _ = utf8.DecodeRuneInString(rest)
 	}
 	return utf8.AppendRune(b, r)
-}
-
-// String folds a name, leaving one space between its words.
-func String(name string) string {
-	var b []byte
-	for _, r := range name {
-		var inWord bool
-		if b, inWord = Rune(b, r); !inWord {
-			b = append(b, ' ')
-		}
-	}
-	return strings.Join(strings.Fields(string(b)), " ")
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"errors"
-	"maps"
 	"math"
 	"path/filepath"
 	"slices"
@@ -235,7 +234,7 @@ func (g *globe) centreTable() []byte {
 			}
 		}
 	}
-	for _, code := range slices.Sorted(maps.Keys(g.names)) {
+	for _, code := range g.codes {
 		add(code, 0, g.shape(code), g.townsOf[code])
 	}
 	for _, r := range g.regions {

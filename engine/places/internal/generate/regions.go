@@ -132,6 +132,12 @@ func (g *globe) divide(from sources) error {
 		districts[key].row = row
 		g.districts = append(g.districts, districts[key])
 	}
+	for _, code := range slices.Sorted(maps.Keys(admin2)) {
+		key := code[:strings.LastIndexByte(code, '.')]
+		if r := regions[key]; r != nil && districts[key+" "+code] == nil && r.country() != "US" {
+			g.townless = append(g.townless, district{name: admin2[code], region: r})
+		}
+	}
 	return g.giveCodes(from)
 }
 

@@ -21,7 +21,8 @@ type town struct {
 	name, ascii             string
 	alternates              []string
 	country, admin1, admin2 string
-	county                  string // in the US, where admin2 is empty
+	county                  string          // in the US, where admin2 is empty
+	bares                   map[string]bool // see stems
 	population              int
 	people                  float64 // its share of the country's population, with the countryside around
 	region                  *region
