@@ -41,6 +41,9 @@ func (a *app) setInput(in *engine.Input, args []string) error {
 	if i := slices.IndexFunc(args, isSentence); i >= 0 {
 		return fmt.Errorf("input %q: %w; arguments name files, so give a text on standard input: echo 'TEXT' | geokde locate", args[i], fs.ErrNotExist)
 	}
+	if err := corpus.RefuseModels(args); err != nil {
+		return err
+	}
 	if in.ReadsStdin() && isTerminal(a.stdin) {
 		a.log.say("Waiting for text, one document a line. End with Ctrl-D (Windows: Ctrl-Z), or name a file instead.")
 	}

@@ -31,7 +31,7 @@ func isAmong(word, list string) bool { return slices.Contains(strings.Fields(lis
 // promisesData reports whether a file of this name is a loss if it cannot be read.
 func promisesData(name string) bool {
 	return isAmong(path.Ext(baseName(name)), ".json .jsonl .ndjson .csv .tsv .tab .txt .parquet .gz .bz2 .zst .zstd .xz "+
-		".tar .tgz .zip .7z .rar .lz4 .br .xls .xlsx .ods .rds .bson .sqlite .feather .arrow .pkl")
+		".tar .tgz .zip .7z .rar .lz4 .br .xls .xlsx .xlsb .ods .rds .bson .sqlite .feather .arrow .pkl")
 }
 
 // mayBePlainText reports whether a file of this name, among others, is read as one document a line.

@@ -13,6 +13,7 @@ var errOpenArray = errors.New("the JSON array is never closed, so the file is cu
 // jsonRecords parses JSON objects, however they are laid out.
 type jsonRecords struct {
 	inArray bool
+	wrapped bool   // the array is the value of an object, whose start has been passed
 	sidecar []byte // the includes of Twitter's API v2, if they were saved apart
 }
 
@@ -67,6 +68,12 @@ func (format jsonRecords) parse(w *worker, b *batch) {
 				b.reject(start, start, errOpenArray)
 			}
 			return
+		}
+		if format.wrapped && data[start] != '{' {
+			if after := afterList(data, end, start); after > 0 {
+				end, format.inArray = after, false
+				continue
+			}
 		}
 		if end = ^start; data[start] == '{' {
 			end = j.scanner.Extract(start, &j.paths, record)

@@ -20,7 +20,7 @@ type mentionSlots struct {
 }
 
 const (
-	mentionUsers   = "id_str id user_id did features.0.did features.did"
+	mentionUsers   = "id_str id user_id did features.0.did"
 	mentionHandles = "screen_name username"
 )
 

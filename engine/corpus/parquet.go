@@ -25,7 +25,7 @@ func (s *source) openParquet(b *batch) error {
 		return slices.Contains(leaves, key) || isAmong(key, mentionUsers+" "+mentionHandles+" acct url geo.bbox")
 	})
 	if errors.Is(err, columnar.ErrNoData) {
-		return foreignError(err.Error())
+		return errCompanion
 	} else if err != nil {
 		return fmt.Errorf("the Parquet file is cut short or damaged; get a whole copy (%w)", err)
 	}

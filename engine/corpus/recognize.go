@@ -34,6 +34,9 @@ func (s *source) recognize(w *worker, b *batch) error {
 	if isParquet(s.content.Peek(8)) {
 		return s.openParquet(b)
 	}
+	if err := unsupported(s.content.Peek(16)); err != nil {
+		return err
+	}
 	text := s.content.Text(p.charset, sampleSize)
 	sample := text.Peek(sampleSize)
 	if len(sample) == 0 && text.Ended() {
@@ -68,8 +71,15 @@ func (s *source) formatOf(p *plan, sample []byte, whole bool) (textFormat, error
 	if lines := (frame.Lines{}).Cut(sample); !whole && lines > 0 && !startsAsJSON(sample) {
 		sample = sample[:lines]
 	}
+	if err := s.companion(sample); err != nil {
+		return textFormat{}, err
+	}
 	format, ext := p.Format, extension(s.name)
 	switch {
+	case s.entry.Sheet:
+		return s.sheetFormat(p, sample, whole)
+	case (format == FormatAuto || format == FormatJSON) && isServerEvents(sample):
+		return textFormat{parser: serverEvents{}, cutter: serverEvents{}, chunkSize: p.jsonChunk}, nil
 	case format == FormatParquet && (promisesData(s.name) || !s.several):
 		return textFormat{}, errors.New("it is not a Parquet file; check --format")
 	case format == FormatParquet:
@@ -77,14 +87,14 @@ func (s *source) formatOf(p *plan, sample []byte, whole bool) (textFormat, error
 	case format == FormatText || format == FormatGeoloc:
 		return lineFormat(p, format)
 	case format == FormatJSON || format == FormatAuto && (isJSON(sample) || isArchiveScript(sample)):
-		return jsonFormat(p, sample)
+		return s.jsonFormat(p, sample)
 	}
 	header, found := findHeader(p, sample, ext, whole)
 	switch {
 	case found && (header.hasText || !s.several || promisesData(s.name) || mayBePlainText(s.name)):
 		return tableFormat(p, header)
 	case isAmong(ext, ".json .jsonl .ndjson"):
-		return jsonFormat(p, sample)
+		return s.jsonFormat(p, sample)
 	case s.several && !mayBePlainText(s.name):
 		return textFormat{}, foreignError("it is neither JSON nor a table; for one document a line, use --format text")
 	}
@@ -147,7 +157,7 @@ func isArchiveScript(sample []byte) bool {
 	return bytes.HasPrefix(sample, []byte("window.YTD.")) || bytes.HasPrefix(sample, []byte("Grailbird.data."))
 }
 
-func jsonFormat(p *plan, sample []byte) (textFormat, error) {
+func (s *source) jsonFormat(p *plan, sample []byte) (textFormat, error) {
 	format := textFormat{chunkSize: p.jsonChunk}
 	if variable, _, ok := bytes.Cut(sample, []byte("=")); ok && isArchiveScript(sample) {
 		name := bytes.Split(variable, []byte("."))[2]
@@ -156,10 +166,32 @@ func jsonFormat(p *plan, sample []byte) (textFormat, error) {
 		}
 		format.preamble = len(variable) + 1
 	}
+	var records jsonRecords
+	if start := listStart(sample); start > 0 {
+		format.preamble, records.wrapped = start, true
+	}
 	rest := bytes.TrimSpace(sample[format.preamble:])
-	inArray := bytes.HasPrefix(rest, []byte("[")) && (len(rest) == 1 || startsAsJSON(rest))
-	format.parser, format.cutter = jsonRecords{inArray: inArray}, &jsonscan.Cutter{InArray: inArray}
-	return format, nil
+	records.inArray = bytes.HasPrefix(rest, []byte("[")) && (len(rest) == 1 || startsAsJSON(rest))
+	if format.cutter = (&jsonscan.Cutter{InArray: records.inArray}); records.wrapped {
+		format.cutter = &listCutter{jsonscan.Cutter{InArray: true}}
+	}
+	var err error
+	records.sidecar, err = s.sidecar()
+	format.parser = records
+	return format, err
+}
+
+// sheetFormat skips a workbook's other sheets, such as its notes.
+func (s *source) sheetFormat(p *plan, sample []byte, whole bool) (textFormat, error) {
+	header, found := findHeader(p, sample, ".csv", whole)
+	if !found {
+		return textFormat{}, foreignError("the sheet holds no table")
+	}
+	format, err := tableFormat(p, header)
+	if err != nil && !s.entry.Sole && !header.hasText {
+		err = foreignError(err.Error())
+	}
+	return format, err
 }
 
 func tableFormat(p *plan, h header) (textFormat, error) {

@@ -77,6 +77,8 @@ func (s *source) open(w *worker, b *batch) {
 			err = frame.Explain(io.ErrUnexpectedEOF)
 		} else if errors.As(err, &pathError) && pathError.Path == s.name {
 			err = pathError.Err
+		} else if errors.Is(err, unpack.ErrOfficeFile) && !promisesData(s.name) {
+			err = foreignError(err.Error())
 		}
 		b.refusal = err
 		return

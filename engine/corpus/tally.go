@@ -95,7 +95,7 @@ func (t *tally) refuse(b *batch) {
 	if errors.As(err, new(foreignError)) {
 		first = &t.firstForeign
 		b.summary.SkippedFiles++
-		if b.source.several {
+		if b.source.several && !errors.Is(err, errCompanion) {
 			t.warnOfFile("skipped " + err.Error())
 		}
 	} else {

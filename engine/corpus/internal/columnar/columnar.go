@@ -29,7 +29,6 @@ type Reader struct {
 	cells   []cell
 	chosen  []int
 	columns [][]column // the leaves of each chosen cell
-	objects objects
 
 	group    int   // the next row group
 	rowsLeft int64 // in the current one
@@ -142,7 +141,7 @@ func (r *Reader) fill(chunk *frame.Chunk) (err error) {
 			start := len(data)
 			data = append(data, 0, 0, 0, 0)
 			if keys := r.cells[r.chosen[i]].keys; keys != nil {
-				data, err = r.objects.appendList(data, keys, leaves)
+				data, err = appendList(data, keys, leaves)
 			} else {
 				data, err = leaves[0].appendCell(data)
 			}

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"slices"
+
+	"github.com/klauspost/compress/zstd"
 )
 
 const (
@@ -149,6 +151,9 @@ func (r *Reader) skip(data []byte) {
 func Explain(err error) error {
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		return errors.New("the file is cut short; get a whole copy")
+	}
+	if errors.Is(err, zstd.ErrWindowSizeExceeded) || errors.Is(err, zstd.ErrDecoderSizeExceeded) || errors.Is(err, zstd.ErrUnknownDictionary) {
+		return errors.New("zstd files with a dictionary, or with a window of over 2 GiB, are not supported; unpack it first")
 	}
 	return fmt.Errorf("the file is damaged or cannot be read; check it, or get another copy (%w)", err)
 }

@@ -54,6 +54,14 @@ func (f *Files) size(path string) (size int64, regular bool) {
 	return info.Size(), true
 }
 
+// Find implements Finder. The file need not be among the paths, and does not count towards Done.
+func (f *Files) Find(path string) (Entry, bool) {
+	if _, regular := f.size(path); !regular {
+		return Entry{}, false
+	}
+	return NewFiles(f.ctx, []string{path}, nil).Next()
+}
+
 // Next implements Archive.
 func (f *Files) Next() (Entry, bool) {
 	if len(f.paths) == 0 {

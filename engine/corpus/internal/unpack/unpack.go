@@ -28,6 +28,8 @@ type Entry struct {
 	Exclusive bool
 	// Sole says that its archive holds nothing else.
 	Sole bool
+	// Sheet says that it is a sheet of a workbook, as CSV.
+	Sheet bool
 
 	layers int
 	open   func(*Content) error
@@ -40,6 +42,11 @@ func failedEntry(name string, err error) Entry {
 // Archive lists its members in order. Damage is listed as an entry that fails to open.
 type Archive interface {
 	Next() (Entry, bool)
+}
+
+// Finder is an Archive that can open a member by its Entry.Name, out of turn and from any goroutine.
+type Finder interface {
+	Find(name string) (Entry, bool)
 }
 
 // Content is an opened entry: an archive, or else plain bytes.

@@ -6,11 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/klauspost/compress/zstd"
 
 	"geokde/engine/corpus/internal/inflate"
+	"geokde/engine/corpus/internal/workbook"
 )
 
 const (
@@ -23,10 +26,14 @@ const (
 
 var errEncrypted = errors.New("it is encrypted; unpack it with its password first")
 
+// ErrOfficeFile is the fault of a document that is stored as a zip file.
+var ErrOfficeFile = errors.New("Office and OpenDocument files other than .xlsx are not supported; save the sheet as .xlsx, or as CSV UTF-8")
+
 type zipArchive struct {
 	name   string
 	layers int
 	files  []*zip.File
+	all    []*zip.File
 	sole   bool
 }
 
@@ -42,14 +49,26 @@ func newZip(c *Content, name string, layers int) (Archive, error) {
 	if r == nil {
 		return &zipRemains{name: name, layers: layers, section: section, cause: err}, nil
 	}
-	if slices.ContainsFunc(r.File, func(f *zip.File) bool { return f.Name == "xl/workbook.xml" }) {
-		return nil, errors.New("it is an Excel workbook; save the sheet as CSV UTF-8")
-	}
 	r.RegisterDecompressor(zip.Deflate, func(r io.Reader) io.ReadCloser { return inflate.NewReader(r) })
 	r.RegisterDecompressor(zipMethodBzip2, func(r io.Reader) io.ReadCloser { return io.NopCloser(bzip2.NewReader(r)) })
 	r.RegisterDecompressor(zstd.ZipMethodWinZip, zstd.ZipDecompressor())
+	if workbook.Is(r.File) {
+		return newSheets(r.File, name, layers)
+	} else if slices.ContainsFunc(r.File, func(f *zip.File) bool { return f.Name == "[Content_Types].xml" || f.Name == "META-INF/manifest.xml" }) {
+		return nil, ErrOfficeFile
+	}
 	files := slices.DeleteFunc(r.File, func(f *zip.File) bool { return !f.Mode().IsRegular() })
-	return &zipArchive{name: name, layers: layers, files: files, sole: len(files) == 1}, nil
+	return &zipArchive{name: name, layers: layers, files: files, all: files, sole: len(files) == 1}, nil
+}
+
+func (a *zipArchive) Find(name string) (Entry, bool) {
+	i := slices.IndexFunc(a.all, func(f *zip.File) bool {
+		return strings.HasSuffix(name, path.Base(f.Name)) && memberName(a.name, f.Name) == name
+	})
+	if i < 0 {
+		return Entry{}, false
+	}
+	return (&zipArchive{name: a.name, layers: a.layers, files: a.all[i:]}).Next()
 }
 
 func (a *zipArchive) Next() (Entry, bool) {
