@@ -128,7 +128,7 @@ func ordinaryWords(from sources) (stop, common map[string]bool, err error) {
 		}
 	}
 	for _, language := range []string{"es", "pt", "fr", "de", "it", "id", "tr", "tl", "nl", "ar", "ru", "hi", "sw"} {
-		everyday, err := everydayWords(from, language)
+		everyday, err := everydayWords(from, strings.Replace(language, "tl", "fil", 1))
 		if err != nil {
 			return nil, nil, err
 		}

@@ -123,6 +123,11 @@ func (g *globe) encode(from sources) (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	languages, err := g.languages(from)
+	if err != nil {
+		return nil, err
+	}
+	files["languages/data/languages.txt.gz"] = atlas.Pack(languages)
 	files["profile/data/areas.bin"] = g.areaTable()
 	files["profile/data/buckets.bin"], files["profile/data/senses.bin"] = atlas.EncodeIndex(senses)
 	files["data/toponyms.tsv.gz"] = atlas.Pack(g.toponyms(names))

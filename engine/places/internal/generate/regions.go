@@ -162,13 +162,17 @@ func (g *globe) giveCodes(from sources) error {
 		readJSON(from.npm("cldr-core/supplemental/subdivisionContainment.json"), &cldr)); err != nil {
 		return err
 	}
-	current, byName := map[string]bool{}, map[string]string{}
+	current, byName := map[string]string{}, map[string]string{}
 	// Countries' codes are in upper case and sort first, so a first-level name wins.
 	for _, parent := range slices.Sorted(maps.Keys(cldr.Supplemental.SubdivisionContainment)) {
-		for _, s := range cldr.Supplemental.SubdivisionContainment[parent].Contains {
+		parts := cldr.Supplemental.SubdivisionContainment[parent].Contains
+		for _, s := range parts {
 			code := isoCode(s)
 			key := code[:2] + bare(english[code])
-			current[code], byName[key] = true, cmp.Or(byName[key], code)
+			current[code], byName[key] = code, cmp.Or(byName[key], code)
+			if len(parts) == 1 && len(parent) > 2 { // a region of one province
+				current[code] = isoCode(parent)
+			}
 		}
 	}
 	taken := map[string]bool{}
@@ -180,9 +184,7 @@ func (g *globe) giveCodes(from sources) error {
 			}
 			r.name = cmp.Or(r.name, known.Name)
 			r.others = append(slices.Sorted(maps.Values(known.Names)), known.Name)
-			if code := fmt.Sprint(r.country(), "-", known.ISO); current[code] {
-				r.code = code
-			}
+			r.code = cmp.Or(current[fmt.Sprint(r.country(), "-", known.ISO)], r.code)
 		}
 		if isFixed {
 			r.name, r.code = fixed[0], fixed[1]
