@@ -1,4 +1,4 @@
-// Package maps draws values on cells of the globe, as PNG or GeoJSON. It knows nothing of models.
+// Package maps draws values on cells or areas of the globe, as PNG, SVG or GeoJSON. It knows nothing of models.
 package maps
 
 import (
@@ -12,22 +12,32 @@ import (
 
 // Figure is the content of a map.
 type Figure struct {
-	Title    string
-	Caption  string // under the title, such as the text that was located
-	Legend   string // what the values measure
-	Cells    []Cell
-	Scale    Scale
-	Min      float64    // cells with a smaller value are left out, such as the long tail of a posterior
-	Marks    []Mark     // within a kind, earlier ones get the better spots for their labels
-	View     places.Box // the zero value fits the bulk of the cells, and all marks
-	Smoothed bool       // the cells come from a kernel, so a PNG fades them at sea
-	Width    int        // of the PNG in pixels; zero means 1600
+	Title     string
+	Caption   string    // under the title, such as the text that was located
+	Legend    string    // what the values measure
+	Poles     [2]string // what the low and the high end of the scale stand for, if that needs saying
+	ThinLabel string    // what hatching stands for; "thin evidence" by default
+
+	Cells []Cell
+	Areas []Area
+	Marks []Mark // within a kind, earlier ones get the better spots for their labels
+
+	Scale   Scale
+	Range   Range   // the zero value fits the values in view
+	Percent bool    // the legend shows 0.25 as 25%
+	Min     float64 // cells with a smaller value are left out, such as the long tail of a posterior
+
+	View         places.Box // the zero value fits the bulk of the cells or areas, and all marks
+	Smoothed     bool       // the cells come from a kernel, so a picture fades them at sea
+	Interpolated bool       // the cells sample a smooth surface on one grid, so a picture blends them
+	Width        int        // of a picture in pixels; zero means 1600
 }
 
-// Cell is an area with a value that is not negative. Zero is left blank, except as a Ratio.
+// Cell is a box with a value that is not negative. Zero is left blank, except as a Ratio or a Share.
 type Cell struct {
 	places.Box
 	Value float64
+	Thin  bool // the evidence is too thin to trust, so the cell is hatched
 }
 
 // Mark is a labelled point.
@@ -49,13 +59,21 @@ const (
 
 var kindNames = [...]string{Estimate: "estimate", RunnerUp: "runner-up", Word: "word"}
 
-// ErrEmpty means that a figure has no cell to colour, no mark and no view.
+// ErrEmpty means that a figure has no cell to colour, no area, no mark and no view.
 var ErrEmpty = errors.New("nothing to map: no cell has a value")
 
 // shown checks the figure and returns the cells to colour.
 func (f *Figure) shown() ([]Cell, error) {
 	if int(f.Scale) >= len(scaleNames) {
 		return nil, fmt.Errorf("map: unknown scale %d", f.Scale)
+	}
+	if err := f.Range.Check(f.Scale); err != nil {
+		return nil, fmt.Errorf("map: %w", err)
+	}
+	for i := range f.Areas {
+		if err := f.Areas[i].check(); err != nil {
+			return nil, err
+		}
 	}
 	if f.hasView() && !hasArea(f.View) {
 		return nil, fmt.Errorf("map: the view %+v is not an area of the globe", f.View)
@@ -70,20 +88,32 @@ func (f *Figure) shown() ([]Cell, error) {
 		if !hasArea(c.Box) || c.Value < 0 || math.IsNaN(c.Value) || c.Value > math.MaxFloat32 {
 			return nil, fmt.Errorf("map: the cell %+v needs an area of the globe and a finite value of 0 or more", c)
 		}
-		if c.Value >= f.Min && (c.Value > 0 || f.Scale == Ratio) {
+		if c.Value >= f.Min && (c.Value > 0 || f.Scale.diverges()) {
 			cells = append(cells, c)
 		}
 	}
-	if len(cells) == 0 && len(f.Marks) == 0 && !f.hasView() {
+	if _, anyArea := fitAreas(f.Areas); len(cells) == 0 && !anyArea && len(f.Marks) == 0 && !f.hasView() {
 		return nil, ErrEmpty
 	}
 	return cells, nil
 }
 
-// ShowsValues reports whether any cell is coloured within the view.
+// ShowsValues reports whether any cell or area is coloured within the view.
 func (f *Figure) ShowsValues() bool {
-	cells, _ := f.shown()
-	return len(cells) > 0 && (!f.hasView() || len(inView(cells, f.View)) > 0)
+	cells, areas, _ := f.inView()
+	return f.ramp(cells, areas) != nil
+}
+
+// inView checks the figure, and returns what lies in its View: everything, if it has none.
+func (f *Figure) inView() ([]Cell, []Area, error) {
+	cells, err := f.shown()
+	if err != nil {
+		return nil, nil, err
+	}
+	if f.hasView() {
+		return inView(cells, f.View), areasIn(f.Areas, f.View), nil
+	}
+	return cells, f.Areas, nil
 }
 
 func (f *Figure) hasView() bool { return f.View != places.Box{} }

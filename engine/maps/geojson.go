@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math"
 
 	"github.com/paulmach/orb"
 )
@@ -20,15 +21,21 @@ type geometry struct {
 	Coordinates orb.Geometry `json:"coordinates"`
 }
 
-// WriteGeoJSON writes a FeatureCollection: a polygon for each cell, with its value and its colour as fill, and
-// a point for each mark, with its label and kind. With a View, it holds only what is in that view.
+// GeoJSON is the area's geometry object: a MultiPolygon, or the Point of an area without an outline.
+func (a *Area) GeoJSON() ([]byte, error) {
+	if err := a.check(); err != nil {
+		return nil, err
+	}
+	g := a.geometry()
+	return json.Marshal(geometry{g.GeoJSONType(), g})
+}
+
+// WriteGeoJSON writes a FeatureCollection: a feature for each cell and area, with its value and its colour as fill,
+// and a point for each mark, with its label and kind. With a View, it holds only what is in that view.
 func (f *Figure) WriteGeoJSON(w io.Writer) error {
-	cells, err := f.shown()
+	cells, areas, err := f.inView()
 	if err != nil {
 		return err
-	}
-	if f.hasView() {
-		cells = inView(cells, f.View)
 	}
 	about, err := json.Marshal(map[string]string{
 		"title": f.Title, "caption": f.Caption, "legend": f.Legend, "scale": scaleNames[f.Scale],
@@ -47,11 +54,22 @@ func (f *Figure) WriteGeoJSON(w io.Writer) error {
 		separator = ",\n"
 		return err
 	}
-	colours := newRamp(f.Scale, cells)
+	colours := f.ramp(cells, areas)
 	for _, c := range cells {
-		ink := colours.colour(c.Value)
-		fill := fmt.Sprintf("#%02x%02x%02x", ink.R, ink.G, ink.B)
-		if err := write(c.shape(), map[string]any{"value": c.Value, "fill": fill, "stroke-width": 0}); err != nil {
+		properties := map[string]any{"value": c.Value, "fill": hex(colours.colour(c.Value)), "stroke-width": 0}
+		if c.Thin || f.Scale == Share {
+			properties["thin"] = c.Thin
+		}
+		if err := write(c.shape(), properties); err != nil {
+			return err
+		}
+	}
+	for _, a := range areas {
+		properties := map[string]any{"area": a.Code, "name": a.Name, "value": nil, "count": a.Count, "thin": a.Thin}
+		if !math.IsNaN(a.Value) {
+			properties["value"], properties["fill"] = a.Value, hex(colours.colour(a.Value))
+		}
+		if err := write(a.geometry(), properties); err != nil {
 			return err
 		}
 	}

@@ -23,11 +23,11 @@ var symbols = [...]struct {
 	Word:     {4, 8, 1, color.RGBA{30, 110, 220, 255}, 22},
 }
 
-func (c canvas) symbol(kind Kind, at xy) {
+func (p *page) symbol(kind Kind, at xy) {
 	s := symbols[kind]
-	c.fill(color.White, star(at, s.corners, s.radius+2/s.dent+2, s.dent))
-	c.fill(black, star(at, s.corners, s.radius+2/s.dent, s.dent))
-	c.fill(s.ink, star(at, s.corners, s.radius, s.dent))
+	p.fill(color.White, star(at, s.corners, s.radius+2/s.dent+2, s.dent))
+	p.fill(black, star(at, s.corners, s.radius+2/s.dent, s.dent))
+	p.fill(s.ink, star(at, s.corners, s.radius, s.dent))
 }
 
 // labeller hands out room within a frame.
@@ -56,14 +56,13 @@ func (l *labeller) place(at xy, gap float64, size xy, rings int) (room rect, ok 
 	return room, false
 }
 
-func (r rect) centre() xy { return xy{(r.min.x + r.max.x) / 2, (r.min.y + r.max.y) / 2} }
-
 func (s style) box(text string) xy { return xy{s.width(text) + 10, 1.25 * s.size} }
 
 // visibleMarks are those in view, in order of importance. A word that cannot be spelled is left out.
-func visibleMarks(marks []Mark, view places.Box) []Mark {
-	marks = slices.DeleteFunc(slices.Clone(marks), func(m Mark) bool {
-		return !view.Contains(m.Point) || m.Kind == Word && (!Drawable(m.Label) || len(drawableWords(m.Label)) == 0)
+func (p *page) visibleMarks() []Mark {
+	s := p.style(symbols[Word].textSize, wordInk)
+	marks := slices.DeleteFunc(slices.Clone(p.figure.Marks), func(m Mark) bool {
+		return !p.view.Contains(m.Point) || m.Kind == Word && !s.spells(m.Label)
 	})
 	slices.SortStableFunc(marks, func(a, b Mark) int { return cmp.Compare(a.Kind, b.Kind) })
 	return marks

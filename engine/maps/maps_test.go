@@ -20,11 +20,13 @@ func box(west, south, east, north float64) places.Box {
 	return places.Box{West: west, South: south, East: east, North: north}
 }
 
-func cell(lat, lon, size, value float64) Cell { return Cell{box(lon, lat, lon+size, lat+size), value} }
+func cell(lat, lon, size, value float64) Cell {
+	return Cell{Box: box(lon, lat, lon+size, lat+size), Value: value}
+}
 
 func mustDraw(t *testing.T, f Figure) *page {
 	t.Helper()
-	p, err := f.draw()
+	p, _, err := f.drawPixels()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -33,13 +35,13 @@ func mustDraw(t *testing.T, f Figure) *page {
 
 func (p *page) inkAt(lat, lon float64) color.RGBA {
 	at := p.at(geo.Point{Lat: lat, Lon: lon})
-	return p.image.RGBAAt(int(at.x*p.zoom), int(at.y*p.zoom))
+	return p.canvas.(*pixelCanvas).image.RGBAAt(int(at.x*p.zoom), int(at.y*p.zoom))
 }
 
 func TestWorldShowsLandSeaAndTinyCells(t *testing.T) {
 	cells := []Cell{cell(-10, -50, 0.01, 100), cell(-10, -50.01, 0.01, 1), cell(-25, 135, 0.01, 1)}
 	p := mustDraw(t, Figure{Cells: cells, Scale: Log, View: box(-180, -90, 180, 90)})
-	colours := newRamp(Log, cells).colours
+	colours := p.colours.colours
 	for name, c := range map[string]struct{ got, want color.RGBA }{
 		"the peak, over its neighbour": {p.inkAt(-10, -50), colours[255]},
 		"the lowest cell":              {p.inkAt(-25, 135), colours[0]},
@@ -135,7 +137,7 @@ func TestTicks(t *testing.T) {
 		{Log, 1e-30, 1, "≤ 0.000001, 0.00001, 0.0001, 0.001, 0.01, 0.1, 1"},
 		{Ratio, 0, 3, "≤ 1/4, 1/2, 1, 2, 4"},
 	} {
-		r := newRamp(c.scale, []Cell{{Value: c.low}, {Value: c.high}})
+		r := (&Figure{Scale: c.scale}).ramp([]Cell{{Value: c.low}, {Value: c.high}}, nil)
 		var labels []string
 		for _, tick := range r.ticks() {
 			labels = append(labels, r.label(tick))
@@ -194,7 +196,7 @@ func TestBadFiguresAreRefused(t *testing.T) {
 
 func TestGeoJSON(t *testing.T) {
 	f := Figure{
-		Cells: []Cell{cell(10, 170, 1, 2), {box(179, 0, -179, 1), 3}, cell(0, 171, 1, 0), cell(0, 0, 1, 5)},
+		Cells: []Cell{cell(10, 170, 1, 2), {Box: box(179, 0, -179, 1), Value: 3}, cell(0, 171, 1, 0), cell(0, 0, 1, 5)},
 		Marks: []Mark{{geo.Point{Lat: 10, Lon: 170}, `"東京"`, Word}, {}},
 		View:  box(160, -20, -160, 20),
 	}

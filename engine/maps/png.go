@@ -1,166 +1,152 @@
 package maps
 
 import (
-	"cmp"
-	"fmt"
 	"image"
 	"image/color"
 	"image/png"
 	"io"
 	"math"
-	"slices"
 
-	"github.com/paulmach/orb"
-	"github.com/paulmach/orb/clip"
-	"github.com/paulmach/orb/simplify"
-
-	"geokde/engine/places"
+	"golang.org/x/image/draw"
+	"golang.org/x/image/font"
+	"golang.org/x/image/math/f64"
+	"golang.org/x/image/math/fixed"
+	"golang.org/x/image/vector"
 )
 
-// The limits of a picture's width, in pixels.
-const MinWidth, MaxWidth = 400, 8000
-
-// The page, in its own units.
-const (
-	pageWidth    = 1600
-	leftMargin   = 84
-	mapWidth     = pageWidth - leftMargin - 36
-	topMargin    = 26
-	footerHeight = 170
-	smallestCell = 4
-)
-
-var (
-	black     = color.RGBA{20, 20, 24, 255}
-	darkGrey  = color.RGBA{66, 68, 74, 255}
-	grey      = color.RGBA{112, 116, 122, 255}
-	plateInk  = color.NRGBA{255, 255, 255, 225}
-	wordInk   = color.RGBA{12, 62, 150, 255}
-	seaInk    = color.RGBA{226, 235, 241, 255}
-	landInk   = color.RGBA{252, 252, 250, 255}
-	casingInk = color.NRGBA{255, 255, 255, 90} // shows borders on dark cells
-	borderInk = color.NRGBA{70, 76, 86, 170}
-)
-
-// page is a picture being drawn.
-type page struct {
-	canvas
-	projection
-	labels labeller
-}
-
-func (p *page) style(size float64, ink color.Color) style { return newStyle(size, p.zoom, ink) }
-
-// WritePNG draws the figure.
+// WritePNG draws the figure in pixels.
 func (f *Figure) WritePNG(w io.Writer) error {
-	p, err := f.draw()
+	_, c, err := f.drawPixels()
 	if err != nil {
 		return err
 	}
-	return png.Encode(w, p.image)
+	return png.Encode(w, c.image)
 }
 
-func (f *Figure) draw() (*page, error) {
-	width := cmp.Or(f.Width, pageWidth)
-	if width < MinWidth || width > MaxWidth {
-		return nil, fmt.Errorf("map: a width of %d pixels is out of range: use %d to %d", width, MinWidth, MaxWidth)
-	}
-	cells, err := f.shown()
+func (f *Figure) drawPixels() (*page, *pixelCanvas, error) {
+	zoom := float64(f.width()) / pageWidth
+	p, err := f.newPage(zoom, false)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	p := &page{canvas: canvas{zoom: float64(width) / pageWidth}}
-	title, caption := p.style(32, black), p.style(23, darkGrey)
-	titleLines, captionLines := title.lines(f.Title, mapWidth, 2), caption.lines(f.Caption, mapWidth, 3)
-	header := title.lineHeight()*float64(len(titleLines)) + caption.lineHeight()*float64(len(captionLines))
-	p.projection = project(f.view(cells), xy{leftMargin, math.Round(topMargin + header + 12)}, mapWidth)
-	p.labels.frame = p.frame
+	c := &pixelCanvas{zoom: zoom}
+	c.image = image.NewRGBA(c.pixels(p.sheet))
+	p.draw(c)
+	return p, c, nil
+}
 
-	sheet := rect{max: xy{pageWidth, p.frame.max.y + footerHeight}}
-	p.image = image.NewRGBA(p.pixels(sheet))
-	p.block(sheet, color.White)
-	y := p.paragraph(title, titleLines, topMargin)
-	p.paragraph(caption, captionLines, y)
+type pixelCanvas struct {
+	image *image.RGBA
+	zoom  float64 // pixels per unit
+}
 
-	cells = inView(cells, p.view)
-	land := p.outlines()
-	inside := p.within(p.frame)
-	inside.block(p.frame, seaInk)
-	inside.fill(landInk, land...)
-	if len(cells) > 0 {
-		colours := newRamp(f.Scale, cells)
-		if p.drawCells(cells, colours); f.Smoothed {
-			p.veilSea(land)
+func (c *pixelCanvas) pixels(r rect) image.Rectangle {
+	round := func(v float64) int { return int(math.Round(v * c.zoom)) }
+	return image.Rect(round(r.min.x), round(r.min.y), round(r.max.x), round(r.max.y))
+}
+
+func (c *pixelCanvas) within(r rect, draw func()) {
+	whole := c.image
+	c.image = whole.SubImage(c.pixels(r)).(*image.RGBA)
+	draw()
+	c.image = whole
+}
+
+func (c *pixelCanvas) blocks(ink color.Color, all ...rect) {
+	source := image.NewUniform(ink)
+	for _, r := range all {
+		draw.Draw(c.image, c.pixels(r), source, image.Point{}, draw.Src)
+	}
+}
+
+func (c *pixelCanvas) picture(source *image.RGBA, r rect) {
+	size := r.size()
+	draw.ApproxBiLinear.Transform(c.image, f64.Aff3{
+		size.x * c.zoom / float64(source.Rect.Dx()), 0, r.min.x * c.zoom,
+		0, size.y * c.zoom / float64(source.Rect.Dy()), r.min.y * c.zoom,
+	}, source, source.Rect, draw.Over, nil)
+}
+
+// coverage is how much of each pixel of area the polygons cover.
+func (c *pixelCanvas) coverage(area image.Rectangle, polygons [][]xy) *image.Alpha {
+	r := vector.NewRasterizer(area.Dx(), area.Dy())
+	for _, polygon := range polygons {
+		to := r.MoveTo
+		for _, p := range polygon {
+			to(float32(p.x*c.zoom-float64(area.Min.X)), float32(p.y*c.zoom-float64(area.Min.Y)))
+			to = r.LineTo
 		}
-		p.drawLegend(f.Legend, colours)
+		r.ClosePath()
 	}
-	borderWidth := max(0.55, 1.3-p.view.Width()/400)
-	inside.stroke(casingInk, 2.2*borderWidth, land...)
-	inside.stroke(borderInk, borderWidth, land...)
-	p.drawAxes()
-	p.drawScaleBar()
-	marks := visibleMarks(f.Marks, p.view)
-	p.drawMarks(marks)
-	p.drawCities()
-	p.drawKey(marks)
-	return p, nil
+	mask := image.NewAlpha(area)
+	r.DrawOp = draw.Src
+	r.Draw(mask, area, image.Opaque, image.Point{})
+	return mask
 }
 
-// veilSea fades what a kernel has spilled offshore, so that coasts stand out and islands still show.
-func (p *page) veilSea(land [][]xy) {
-	unveiled := *p.image
-	unveiled.Pix = slices.Clone(unveiled.Pix)
-	inside := p.within(p.frame)
-	inside.fill(color.NRGBA{seaInk.R, seaInk.G, seaInk.B, 200}, p.frame.outline())
-	inside.copyFrom(&unveiled, land...)
+// maskOf is the coverage of the pixels that the polygons touch.
+func (c *pixelCanvas) maskOf(polygons [][]xy) *image.Alpha {
+	bounds := boundsOf(polygons...)
+	if bounds.min.x > bounds.max.x {
+		return &image.Alpha{}
+	}
+	area := c.pixels(bounds).Inset(-1).Intersect(c.image.Rect)
+	if area.Empty() {
+		return &image.Alpha{}
+	}
+	return c.coverage(area, polygons)
 }
 
-// paragraph draws lines downwards from y, and returns where they end.
-func (p *page) paragraph(s style, lines []string, y float64) float64 {
+func (c *pixelCanvas) paint(ink color.Color, mask *image.Alpha) {
+	draw.DrawMask(c.image, mask.Rect, image.NewUniform(ink), image.Point{}, mask, mask.Rect.Min, draw.Over)
+}
+
+func (c *pixelCanvas) fill(ink color.Color, polygons ...[]xy) { c.paint(ink, c.maskOf(polygons)) }
+
+func (c *pixelCanvas) fillAround(ink color.Color, r rect, polygons ...[]xy) {
+	mask := c.coverage(c.pixels(r), polygons)
+	for i := range mask.Pix {
+		mask.Pix[i] = 255 - mask.Pix[i]
+	}
+	c.paint(ink, mask)
+}
+
+func (c *pixelCanvas) hatch(ink color.Color, polygons ...[]xy) {
+	mask := c.maskOf(polygons)
+	step := max(4, int(math.Round(hatchStep*c.zoom))) // whole pixels, so that all lines look alike
+	width := float64(step) * hatchWidth / hatchStep
+	for i, covered := range mask.Pix {
+		across := (mask.Rect.Min.X + i%mask.Stride + mask.Rect.Min.Y + i/mask.Stride) % step
+		mask.Pix[i] = uint8(float64(covered) * max(0, min(1, width-float64(across))))
+	}
+	c.paint(ink, mask)
+}
+
+func (c *pixelCanvas) stroke(ink color.Color, width float64, lines ...[]xy) {
+	var strips [][]xy
 	for _, line := range lines {
-		p.text(s, line, xy{leftMargin, y + s.lineHeight()/2}, alignLeft)
-		y += s.lineHeight()
-	}
-	return y
-}
-
-// outlines returns the countries in view.
-func (p *page) outlines() (land [][]xy) {
-	const overhang = 4 // so that the edges that clipping adds are out of sight
-	lon, lat := overhang/p.perLon, overhang/p.perLat
-	thin := simplify.DouglasPeucker(0.3 / p.zoom / p.perLat)
-	for _, ring := range places.Outlines() {
-		bound := ring.Bound()
-		for _, turn := range turns {
-			window := orb.Bound{
-				Min: orb.Point{p.view.West - turn - lon, p.view.South - lat},
-				Max: orb.Point{p.view.West - turn + p.view.Width() + lon, p.view.North + lat},
-			}
-			if !window.Intersects(bound) {
-				continue
-			}
-			var line []xy
-			for _, point := range thin.Ring(clip.Ring(window, ring.Clone())) {
-				line = append(line, p.plane(point.Lon()+turn, point.Lat()))
-			}
-			land = append(land, line)
-		}
-	}
-	return land
-}
-
-func (p *page) drawCells(cells []Cell, colours *ramp) {
-	slices.SortStableFunc(cells, func(a, b Cell) int {
-		return cmp.Compare(colours.prominence(a.Value), colours.prominence(b.Value))
-	})
-	inside := p.within(p.frame)
-	for _, c := range cells {
-		for _, turn := range turns {
-			r := rect{p.plane(c.West+turn, c.North), p.plane(c.West+turn+c.Width(), c.South)}
-			if r.overlaps(p.frame) {
-				x, y := max(0, smallestCell-(r.max.x-r.min.x))/2, max(0, smallestCell-(r.max.y-r.min.y))/2
-				inside.block(rect{r.min.plus(-x, -y), r.max.plus(x, y)}, colours.colour(c.Value))
+		for i := 1; i < len(line); i++ {
+			a, b := line[i-1], line[i]
+			if length := math.Hypot(b.x-a.x, b.y-a.y); length > 0 {
+				x, y := (b.y-a.y)/length*width/2, (a.x-b.x)/length*width/2
+				strips = append(strips, []xy{a.plus(x, y), b.plus(x, y), b.plus(-x, -y), a.plus(-x, -y)})
 			}
 		}
 	}
+	c.fill(ink, strips...)
+}
+
+func (c *pixelCanvas) text(s style, text string, at xy, align float64) {
+	at = at.plus(-align*s.width(text), s.baseline())
+	dot := fixed.Point26_6{X: fixed.Int26_6(at.x * c.zoom * 64), Y: fixed.I(int(at.y*c.zoom + 0.5))}
+	(&font.Drawer{Dst: c.image, Src: image.NewUniform(s.ink), Face: s.face, Dot: dot}).DrawString(text)
+}
+
+func (c *pixelCanvas) label(s style, text string, at xy) {
+	halo := s
+	halo.ink = color.White
+	for _, p := range star(at, 16, s.halo(), 1) {
+		c.text(halo, text, p, alignCentre)
+	}
+	c.text(s, text, at, alignCentre)
 }

@@ -1,12 +1,14 @@
 package maps
 
 import (
+	"fmt"
 	"image/color"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/dustin/go-humanize"
 	"github.com/lucasb-eyer/go-colorful"
 )
 
@@ -18,55 +20,110 @@ const (
 	Linear Scale = iota // from 0 to the largest value
 	Log                 // over the range of the values, up to six powers of ten
 	Ratio               // diverging and logarithmic: blue below 1, red above
+	Share               // diverging from 0 to 1: blue below a half, red above
 )
 
-var scaleNames = [...]string{Linear: "linear", Log: "log", Ratio: "ratio"}
+var scaleNames = [...]string{Linear: "linear", Log: "log", Ratio: "ratio", Share: "share"}
 
-// ramp is a scale fitted to some cells.
+func (s Scale) diverges() bool { return s == Ratio || s == Share }
+
+// Range is the values at the ends of a scale. Maps with the same Range give a value the same colour.
+type Range struct{ Low, High float64 }
+
+// Check reports whether r is the zero value, or suits the scale.
+func (r Range) Check(s Scale) error {
+	var need string
+	switch {
+	case r == Range{}:
+		return nil
+	case !(r.Low >= 0 && r.Low < r.High && r.High <= math.MaxFloat32):
+		need = "a low end of 0 or more, and a higher one"
+	case s == Log && r.Low == 0:
+		need = "a low end above 0, as it is logarithmic"
+	case s == Ratio && (r.Low == 0 || r.Low >= 1 || r.High <= 1):
+		need = "a ratio on each side of 1, such as 0.25,4"
+	case s == Share && (r.Low >= 0.5 || r.High <= 0.5 || r.High > 1):
+		need = "a share on each side of 0.5, such as 0.2,0.8"
+	default:
+		return nil
+	}
+	return fmt.Errorf("the scale from %g to %g needs %s", r.Low, r.High, need)
+}
+
+// ramp is a scale with its ends.
 type ramp struct {
 	scale     Scale
+	percent   bool
 	low, high float64
 	// Whether some values lie beyond the ends.
 	under, over bool
 	colours     [256]color.RGBA
 }
 
-func newRamp(scale Scale, cells []Cell) *ramp {
-	r := &ramp{scale: scale}
-	least, most := math.Inf(1), 0.0
+// ramp fits the figure's scale to the values that are not thin, if there are any. It is nil without values.
+func (f *Figure) ramp(cells []Cell, areas []Area) *ramp {
+	var all, firm []float64
+	add := func(value float64, thin bool) {
+		if all = append(all, value); !thin && (value > 0 || f.Scale.diverges()) {
+			firm = append(firm, value)
+		}
+	}
 	for _, c := range cells {
-		least, most = min(least, c.Value), max(most, c.Value)
+		add(c.Value, c.Thin)
 	}
-	switch scale {
-	case Linear:
-		r.high = most
-	case Log:
-		r.low, r.high = max(least, most/1e6), most
-		if r.low == r.high {
-			r.high *= 10
+	for _, a := range areas {
+		if !math.IsNaN(a.Value) {
+			add(a.Value, a.Thin)
 		}
-	case Ratio:
-		r.high = ratioLimit(cells)
-		r.low = 1 / r.high
 	}
-	r.under, r.over = least < r.low, most > r.high
+	if len(all) == 0 {
+		return nil
+	}
+	if len(firm) == 0 {
+		firm = all
+	}
+	ends := f.Range
+	if ends == (Range{}) {
+		ends = f.Scale.fit(firm)
+	}
+	r := &ramp{scale: f.Scale, percent: f.Percent, low: ends.Low, high: ends.High, under: slices.Min(all) < ends.Low, over: slices.Max(all) > ends.High}
+	shade := sequential
+	if f.Scale.diverges() {
+		shade = diverging
+	}
 	for i := range r.colours {
-		t, shade := float64(i)/255, sequential
-		if scale == Ratio {
-			shade = diverging
-		}
-		red, green, blue := shade(t).Clamped().RGB255()
+		red, green, blue := shade(float64(i) / 255).Clamped().RGB255()
 		r.colours[i] = color.RGBA{red, green, blue, 255}
 	}
 	return r
 }
 
+func (s Scale) fit(values []float64) Range {
+	least, most := slices.Min(values), slices.Max(values)
+	if most == 0 {
+		least, most = 1, 1
+	}
+	switch s {
+	case Log:
+		if least == most {
+			return Range{most, 10 * most}
+		}
+		return Range{max(least, most/1e6), most}
+	case Ratio:
+		limit := ratioLimit(values)
+		return Range{1 / limit, limit}
+	case Share:
+		return Range{0, 1}
+	}
+	return Range{0, most}
+}
+
 // ratioLimit is a power of two that covers all but the most extreme ratios.
-func ratioLimit(cells []Cell) float64 {
+func ratioLimit(ratios []float64) float64 {
 	powers := []float64{1}
-	for _, c := range cells {
-		if c.Value > 0 {
-			powers = append(powers, math.Abs(math.Log2(c.Value)))
+	for _, ratio := range ratios {
+		if ratio > 0 {
+			powers = append(powers, math.Abs(math.Log2(ratio)))
 		}
 	}
 	slices.Sort(powers)
@@ -94,17 +151,26 @@ func diverging(t float64) colorful.Color {
 // position is where a value lies along the legend, from 0 to 1.
 func (r *ramp) position(v float64) float64 {
 	v = max(r.low, min(r.high, v))
-	if r.scale == Linear {
-		return v / r.high
+	switch {
+	case r.scale == Linear:
+		return (v - r.low) / (r.high - r.low)
+	case r.scale == Log:
+		return math.Log2(v/r.low) / math.Log2(r.high/r.low)
+	case r.scale == Ratio && v < 1: // each half has its own pace, so that grey stays in the middle
+		return 0.5 - math.Log2(v)/math.Log2(r.low)/2
+	case r.scale == Ratio:
+		return 0.5 + math.Log2(v)/math.Log2(r.high)/2
+	case v < 0.5:
+		return 0.5 - (0.5-v)/(0.5-r.low)/2
 	}
-	return math.Log2(v/r.low) / math.Log2(r.high/r.low)
+	return 0.5 + (v-0.5)/(r.high-0.5)/2
 }
 
 func (r *ramp) colour(v float64) color.RGBA { return r.colours[int(r.position(v)*255+0.5)] }
 
 // prominence orders cells that share a pixel.
 func (r *ramp) prominence(v float64) float64 {
-	if r.scale == Ratio {
+	if r.scale.diverges() {
 		return math.Abs(r.position(v) - 0.5)
 	}
 	return v
@@ -114,12 +180,15 @@ func (r *ramp) prominence(v float64) float64 {
 func (r *ramp) ticks() []float64 {
 	var ticks []float64
 	switch {
+	case r.scale == Ratio && r.high < 2 && r.low > 0.5:
+		ticks = []float64{r.low, 1, r.high}
 	case r.scale == Ratio:
-		limit := int(math.Log2(r.high))
-		step := 1 + min(1, limit/4)
-		for power := -limit / step * step; power <= limit; power += step {
-			ticks = append(ticks, math.Exp2(float64(power)))
+		low, high := math.Log2(r.low), math.Log2(r.high)
+		for _, power := range multiples(1+min(1, math.Floor(max(-low, high)/4)), low, high) {
+			ticks = append(ticks, math.Exp2(power))
 		}
+	case r.scale == Share:
+		ticks = []float64{r.low, (r.low + 0.5) / 2, 0.5, (r.high + 0.5) / 2, r.high}
 	case r.scale == Linear || r.high < 5*r.low:
 		ticks = multiples(roundUp((r.high-r.low)/6), r.low, r.high)
 	default:
@@ -140,7 +209,10 @@ func (r *ramp) ticks() []float64 {
 
 func (r *ramp) label(tick float64) string {
 	label := number(tick)
-	if r.scale == Ratio && tick < 1 {
+	switch {
+	case r.percent:
+		label = number(100*tick) + "%"
+	case r.scale == Ratio && tick < 1 && 1/tick == math.Round(1/tick):
 		label = "1/" + number(1/tick)
 	}
 	switch at := r.position(tick); {
@@ -175,6 +247,9 @@ func multiples(step, low, high float64) []float64 {
 func number(v float64) string {
 	if v != 0 && math.Abs(v) < 1e-6 {
 		return strconv.FormatFloat(v, 'g', 6, 64)
+	}
+	if v >= 1e4 {
+		return humanize.Commaf(math.Round(v))
 	}
 	return strings.TrimSuffix(strings.TrimRight(strconv.FormatFloat(v, 'f', 9, 64), "0"), ".")
 }

@@ -26,7 +26,7 @@ func (m Masses) bulk(share float64) places.Box {
 	var cells []Cell
 	for i, p := range m.Points {
 		if m.Weights[i] > 0 {
-			cells = append(cells, Cell{grow(places.Box{West: p.Lon, South: p.Lat, East: p.Lon, North: p.Lat}, speck, speck), m.Weights[i]})
+			cells = append(cells, Cell{Box: grow(places.Box{West: p.Lon, South: p.Lat, East: p.Lon, North: p.Lat}, speck, speck), Value: m.Weights[i]})
 		}
 	}
 	return bulk(cells, Linear, share)
@@ -104,14 +104,34 @@ func (k Kernel) Share(part, whole Masses, overall float64) []Cell {
 	const doubt, leastEvidence = 0.5, 0.5 // in counts under the kernel
 	seen, ratios := k.spread(part), raster{}
 	for at, all := range k.spread(whole) {
-		// This scales the kernel to a peak of 1, so that its sums are counts.
-		bandwidth := k.Km / kmPerDegree / k.Grid.Degrees()
-		area := max(1, 2*math.Pi*bandwidth*bandwidth/k.narrowing(at[1]))
+		area := k.area(at[1])
 		if observed, expected := seen[at]*area, all*area*overall; max(observed, expected) >= leastEvidence {
 			ratios[at] = (observed + doubt) / (expected + doubt)
 		}
 	}
 	return k.cells(ratios)
+}
+
+// Balance is the local share of one in one and other together. It leaves out the cells with less than least
+// of both under the kernel, and marks those with less than firm as thin.
+func (k Kernel) Balance(one, other Masses, least, firm float64) []Cell {
+	ones, both := k.spread(one), k.spread(other)
+	for at, mass := range ones {
+		both[at] += mass
+	}
+	var cells []Cell
+	for _, at := range both.inOrder() {
+		if seen := both[at] * k.area(at[1]); seen >= least {
+			cells = append(cells, Cell{Box: CellBox(k.Grid, int(at[0]), int(at[1])), Value: ones[at] / both[at], Thin: seen < firm})
+		}
+	}
+	return cells
+}
+
+// area, in cells of the row, scales the kernel to a peak of 1, so that its sums are counts.
+func (k Kernel) area(row int32) float64 {
+	bandwidth := k.Km / kmPerDegree / k.Grid.Degrees()
+	return max(1, 2*math.Pi*bandwidth*bandwidth/k.narrowing(row))
 }
 
 // narrowing is the width of a row's cells over their height, bounded near the poles.
@@ -182,7 +202,7 @@ func (r raster) inOrder() [][2]int32 {
 func (k Kernel) cells(r raster) []Cell {
 	cells := make([]Cell, 0, len(r))
 	for _, at := range r.inOrder() {
-		cells = append(cells, Cell{CellBox(k.Grid, int(at[0]), int(at[1])), r[at]})
+		cells = append(cells, Cell{Box: CellBox(k.Grid, int(at[0]), int(at[1])), Value: r[at]})
 	}
 	return cells
 }

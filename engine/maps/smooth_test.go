@@ -32,7 +32,7 @@ func TestFitKeepsNeighboursAndDropsOutliers(t *testing.T) {
 func TestSmoothedCellsFadeAtSea(t *testing.T) {
 	cells := []Cell{cell(35, -15, 10, 1)}
 	p := mustDraw(t, Figure{Cells: cells, Smoothed: true, Width: 800})
-	if land, sea := p.inkAt(39.2, -6), p.inkAt(39, -13); land != newRamp(Linear, cells).colours[255] || sea == land || sea == seaInk {
+	if land, sea := p.inkAt(39.2, -6), p.inkAt(39, -13); land != p.colours.colours[255] || sea == land || sea == seaInk {
 		t.Errorf("land %v, sea %v", land, sea)
 	}
 }

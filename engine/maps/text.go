@@ -1,7 +1,6 @@
 package maps
 
 import (
-	"image"
 	"image/color"
 	"slices"
 	"strings"
@@ -31,14 +30,14 @@ func loadFont() *opentype.Font {
 }
 
 // Drawable reports whether a PNG can show every word of s. It draws the Latin, Greek, Cyrillic, Armenian and
-// Georgian scripts, and puts […] for words in others. GeoJSON keeps all text.
+// Georgian scripts, and puts […] for words in others. SVG and GeoJSON keep all text.
 func Drawable(s string) bool {
 	return !slices.Contains(drawableWords(s), omission)
 }
 
 // Undrawable lists the texts of which a PNG leaves out a word or a symbol.
 func (f *Figure) Undrawable() (lacking []string) {
-	texts := []string{f.Title, f.Caption, f.Legend}
+	texts := []string{f.Title, f.Caption, f.Legend, f.Poles[0], f.Poles[1], f.ThinLabel}
 	for _, m := range f.Marks {
 		texts = append(texts, m.Label)
 	}
@@ -82,6 +81,7 @@ type style struct {
 	face       font.Face
 	size, zoom float64
 	ink        color.Color
+	anyScript  bool // the viewer draws the text, with fonts of its own
 }
 
 func newStyle(size, zoom float64, ink color.Color) style {
@@ -89,7 +89,7 @@ func newStyle(size, zoom float64, ink color.Color) style {
 	if err != nil {
 		panic(err) // NewFace only stores its arguments
 	}
-	return style{unkerned{face}, size, zoom, ink}
+	return style{face: unkerned{face}, size: size, zoom: zoom, ink: ink}
 }
 
 // unkerned is needed because opentype kerns by the same number of pixels at every size.
@@ -98,14 +98,42 @@ type unkerned struct{ font.Face }
 func (unkerned) Kern(_, _ rune) fixed.Int26_6 { return 0 }
 
 func (s style) width(text string) float64 {
-	return float64(font.MeasureString(s.face, text)) / 64 / s.zoom
+	var lacking float64 // characters, which may be as wide as they are high
+	if s.anyScript {
+		text = strings.Map(func(r rune) rune {
+			if _, ok := s.face.GlyphAdvance(r); ok {
+				return r
+			}
+			lacking++
+			return -1
+		}, text)
+	}
+	return float64(font.MeasureString(s.face, text))/64/s.zoom + lacking*s.size
 }
 
 func (s style) lineHeight() float64 { return 1.35 * s.size }
 
+// baseline is how far the line lies below the middle of its capitals.
+func (s style) baseline() float64 { return 0.36 * s.size }
+
+// halo is the width of a label's white edge.
+func (s style) halo() float64 { return s.size / 8 }
+
+func (s style) words(text string) []string {
+	if s.anyScript {
+		return strings.Fields(text)
+	}
+	return drawableWords(text)
+}
+
+// spells reports whether text has a word, and all its words can be drawn.
+func (s style) spells(text string) bool {
+	return len(s.words(text)) > 0 && (s.anyScript || Drawable(text))
+}
+
 // lines breaks what can be drawn of text into at most limit lines, and ends in … when more was left.
 func (s style) lines(text string, width float64, limit int) []string {
-	rest := strings.Join(drawableWords(text), " ")
+	rest := strings.Join(s.words(text), " ")
 	if rest == omission {
 		return nil
 	}
@@ -135,20 +163,3 @@ const (
 	alignCentre = 0.5
 	alignRight  = 1
 )
-
-// text draws one line, with at half way up its capitals.
-func (c canvas) text(s style, text string, at xy, align float64) {
-	at = at.plus(-align*s.width(text), 0.36*s.size)
-	dot := fixed.Point26_6{X: fixed.Int26_6(at.x * c.zoom * 64), Y: fixed.I(int(at.y*c.zoom + 0.5))}
-	(&font.Drawer{Dst: c.image, Src: image.NewUniform(s.ink), Face: s.face, Dot: dot}).DrawString(text)
-}
-
-// label draws centred text with a white edge, to be read on any colour.
-func (c canvas) label(s style, text string, at xy) {
-	halo := s
-	halo.ink = color.White
-	for _, p := range star(at, 16, s.size/8, 1) {
-		c.text(halo, text, p, alignCentre)
-	}
-	c.text(s, text, at, alignCentre)
-}

@@ -11,6 +11,9 @@ import (
 	"geokde/engine/places"
 )
 
+// widestRegion is how many degrees a fitted view may span before it shows the whole world.
+const widestRegion = 200
+
 // The peopled latitudes.
 const worldSouth, worldNorth = -58, 78
 
@@ -65,6 +68,13 @@ func (f *Figure) view(cells []Cell) places.Box {
 	if f.hasView() {
 		return pad(f.View, 0.02*extent(f.View))
 	}
+	if box, ok := fitAreas(f.Areas); ok && len(cells) == 0 {
+		if !f.Areas[0].isDot() && len(f.Marks) == 0 && box.Width() <= widestRegion {
+			return pad(box, 0.03*extent(box))
+		}
+		const leastMarginKm = 20
+		return Surround(f.Marks, leastMarginKm, box)
+	}
 	if len(cells) == 0 {
 		return Surround(f.Marks, 0)
 	}
@@ -79,7 +89,7 @@ func Surround(marks []Mark, leastKm float64, boxes ...places.Box) places.Box {
 		margin = max(margin, 0.5)
 	}
 	b := places.Enclose(boxes)
-	if b.Width() > 200 {
+	if b.Width() > widestRegion {
 		return places.Box{West: -180, South: min(worldSouth, b.South), East: 180, North: max(worldNorth, b.North)}
 	}
 	return pad(b, max(margin, 0.13*extent(b)))
@@ -98,7 +108,7 @@ func bulk(cells []Cell, scale Scale, share float64) places.Box {
 	var total float64
 	for i, c := range cells {
 		all[i] = weighed{c.Box, c.Value}
-		if scale == Ratio {
+		if scale.diverges() {
 			all[i].weight = 1
 		}
 		total += all[i].weight
