@@ -9,14 +9,16 @@ import (
 
 // The parts of an evaluation.
 type (
-	Report      = metrics.Report
-	Errors      = metrics.Errors
-	Uncertainty = metrics.Uncertainty
-	Slice       = metrics.Slice
+	Report        = metrics.Report
+	Errors        = metrics.Errors
+	Uncertainty   = metrics.Uncertainty
+	Slice         = metrics.Slice
+	LevelReport   = metrics.Level
+	CountryReport = metrics.Country
 )
 
 // Evaluate measures the estimates against the documents' own geotags, and
-// leaves out documents that have none. It holds 20 bytes per document.
+// leaves out documents that have none. It holds 16 bytes per document.
 func (m *Model) Evaluate(ctx context.Context, in Input) (Report, Summary, error) {
 	baseline, err := m.locator.Baseline()
 	if err != nil {
@@ -30,19 +32,21 @@ func (m *Model) Evaluate(ctx context.Context, in Input) (Report, Summary, error)
 			}
 		}
 	}
-	var results []metrics.Result
+	var results metrics.Tally
 	in.Geotags = true
 	summary, err := run(ctx, m, in, func() func(context.Context, *batch[[]metrics.Result]) { return measure }, func(b *batch[[]metrics.Result]) error {
-		results = append(results, b.made...)
+		for i := range b.made {
+			results.Add(&b.made[i])
+		}
 		return nil
 	})
-	if err == nil && len(results) == 0 {
+	if err == nil && results.Len() == 0 {
 		err = errNoGeotags(summary)
 	}
 	if err != nil {
 		return Report{}, summary, err
 	}
-	return metrics.Summarize(results, m.locator.NearKm), summary, nil
+	return results.Report(m.locator.NearKm), summary, nil
 }
 
 func errNoGeotags(s Summary) error {

@@ -111,7 +111,7 @@ func TestFigureFile(t *testing.T) {
 	for path, want := range map[string]struct {
 		start   string
 		leftOut []string
-	}{"a.PNG": {"\x89PNG", []string{"東京"}}, "a.geojson": {`{"type":"FeatureCollection"`, nil}} {
+	}{"a.PNG": {"\x89PNG", []string{"東京"}}, "a.svg": {"<svg", nil}, "a.geojson": {`{"type":"FeatureCollection"`, nil}} {
 		file, err := CreateFigure(path)
 		if err != nil {
 			t.Fatal(err)
@@ -124,7 +124,7 @@ func TestFigureFile(t *testing.T) {
 	if _, err := CreateFigure("a.geojson", "./a.geojson"); !errors.Is(err, atomicfile.ErrOverwritesInput) {
 		t.Errorf("over an input: %v", err)
 	}
-	if _, err := CreateFigure("a.svg"); !errors.Is(err, ErrOption) {
+	if _, err := CreateFigure("a.pdf"); !errors.Is(err, ErrOption) {
 		t.Errorf("an unknown extension: %v", err)
 	}
 }

@@ -99,7 +99,7 @@ func (m *Model) prepare(in *Input, path string, o WriteOptions) (*output.Layout,
 	if err = cmp.Or(asOption(err), in.check(), o.check(in)); err != nil {
 		return nil, nil, err
 	}
-	in.WorkBytes = layout.RowBytes()
+	in.WorkBytes, in.Times = layout.RowBytes(), in.Times || slices.Contains(o.Add, output.TimeColumn)
 	files, err := corpus.Expand(in.Paths)
 	return layout, files, err
 }

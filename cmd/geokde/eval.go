@@ -1,10 +1,13 @@
 package main
 
 import (
+	"fmt"
+
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"geokde/engine"
+	"geokde/engine/geo"
 )
 
 func init() { commands = append(commands, newEvalCommand) }
@@ -16,16 +19,19 @@ type evaluation struct {
 
 func newEvalCommand(a *app) *cobra.Command {
 	var (
-		model   modelFlags
-		in      engine.Input
-		rejects string
-		asJSON  bool
+		model     modelFlags
+		in        engine.Input
+		rejects   string
+		asJSON    bool
+		countries = 15
 	)
 	cmd := &cobra.Command{
 		Use:   "eval INPUT...",
 		Short: "Measure the error against the documents' own geotags",
 		Long: `Measure the error against the documents' own geotags, beside a baseline that always answers
-with the fullest cell. A document with no known word is scored at the prior's best cell.`,
+with the fullest cell. A document with no known word is scored at the prior's best cell.
+Then report how often the country, the region and the place are right, and each country's
+precision and recall.`,
 		Example: `  geokde eval test.tsv -m my.geokde
   geokde eval test.tsv -m my.geokde --by-user --json`,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -43,6 +49,8 @@ with the fullest cell. A document with no known word is scored at the prior's be
 				err = a.stdout.printJSON(e)
 			} else if err == nil {
 				printReport(a.stdout, &e.Report, in.ByUser)
+				printLevels(a.stdout, e.Levels)
+				printCountries(a.stdout, e.Countries, countries)
 			}
 			if err != nil {
 				return err
@@ -51,6 +59,7 @@ with the fullest cell. A document with no known word is scored at the prior's be
 		},
 	}
 	addJSONFlag(cmd, &asJSON)
+	cmd.Flags().Var(positive(&countries), "countries", "how many countries to list; JSON has them all")
 	addByUserFlag(cmd, &in)
 	model.add(cmd)
 	addInputFlags(cmd, &in)
@@ -83,4 +92,36 @@ func printReport(out *results, r *engine.Report, byUser bool) {
 	}
 	out.printf("\nError against the share kept, of those with a known word:\n%s", &kept)
 	out.printf("\nCalibration error %.3f; radius coverage %s, where 90%% is right. Surest first:\n%s", r.CalibrationError, percent(r.RadiusCoverage), &tenths)
+}
+
+func printLevels(out *results, levels []engine.LevelReport) {
+	var t table
+	t.row("level\tright\tnamed\tright when named\tkept\tcalibration error")
+	for _, l := range levels {
+		kept, calibration := "-", "-"
+		if l.Kept != nil {
+			kept, calibration = fmt.Sprintf("%s at %.0f%% right", percent(*l.Kept), 100*l.KeptPrecision), fmt.Sprintf("%.3f", *l.CalibrationError)
+		}
+		t.row("%s\t%s\t%s\t%s\t%s\t%s", l.Level, percent(l.Right), percent(l.Named), percentOrDash(l.Precision), kept, calibration)
+	}
+	out.printf("\nBy level. A place is right within %d km, and no estimate is wrong:\n%s", geo.TownKm, &t)
+}
+
+func printCountries(out *results, countries []engine.CountryReport, most int) {
+	var t table
+	t.row("country\ttruly there\tnamed so\tprecision\trecall")
+	for _, c := range countries[:min(most, len(countries))] {
+		t.row("%s %s\t%s\t%s\t%s\t%s", c.Code, c.Name, humanize.Comma(int64(c.Documents)), humanize.Comma(int64(c.Named)), percentOrDash(c.Precision), percentOrDash(c.Recall))
+	}
+	out.printf("\nBy country:\n%s", &t)
+	if len(countries) > most {
+		out.printf("And %d more: --countries %d lists them all.\n", len(countries)-most, len(countries))
+	}
+}
+
+func percentOrDash(share *float64) string {
+	if share == nil {
+		return "-"
+	}
+	return percent(*share)
 }

@@ -2,9 +2,8 @@
 package metrics
 
 import (
-	"cmp"
 	"math"
-	"slices"
+	"sort"
 
 	"geokde/engine/geo"
 	"geokde/engine/places"
@@ -19,20 +18,30 @@ type Result struct {
 	Confidence, RadiusKm float32
 	Known                bool // whether the model knew a word of it
 	Rated                bool
-	RightCountry         bool
+	RightCountry         bool // of the point, even if that is only the prior's
+
+	Levelled       bool
+	Levels         [levelCount]Outcome
+	Country, Truth string // the codes of the estimate's country and of the true one
 }
 
 // Measure compares an estimate, and the baseline's answer, with the truth.
 func Measure(e *geo.Estimate, truth, baseline geo.Point) Result {
-	country := e.Country
-	if country == "" {
-		country = places.Country(e.Point)
-	}
-	return Result{
-		ErrorKm: float32(geo.Km(e.Point, truth)), BaselineKm: float32(geo.Km(baseline, truth)),
+	guessed, actual, km := places.RegionAt(e.Point), places.RegionAt(truth), geo.Km(e.Point, truth)
+	r := Result{
+		ErrorKm: float32(km), BaselineKm: float32(geo.Km(baseline, truth)),
 		Confidence: float32(e.Confidence), RadiusKm: float32(e.RadiusKm),
-		Known: e.Words > 0, Rated: e.Rated, RightCountry: country == places.Country(truth),
+		Known: e.Words > 0, Rated: e.Rated, Levelled: e.Levelled, Country: guessed.Country(), Truth: actual.Country(),
 	}
+	r.RightCountry = r.Country == r.Truth
+	if e.Placed {
+		r.Levels = [...]Outcome{
+			country: {float32(e.CountryConfidence), r.RightCountry, e.Country != ""},
+			region:  {float32(e.RegionConfidence), guessed == actual, e.Region != ""},
+			place:   {float32(e.PlaceConfidence), km <= geo.TownKm, e.Place != ""},
+		}
+	}
+	return r
 }
 
 // Errors summarizes distances from the truth.
@@ -50,6 +59,9 @@ type Report struct {
 	CountryAccuracy float64 `json:"country_accuracy"`
 	Baseline        Errors  `json:"baseline"` // of always answering with the cell that has the most training documents
 	*Uncertainty            // nil for paper models
+
+	Levels    []Level   `json:"levels"`    // country, region and place
+	Countries []Country `json:"countries"` // those with the most documents first
 }
 
 // Uncertainty is how far confidence and radius can be trusted, over the documents that have them.
@@ -72,74 +84,87 @@ type Slice struct {
 	Errors
 }
 
-// Summarize reports on at least one result, and reorders them.
-func Summarize(results []Result, nearKm float64) Report {
+// Tally gathers results, in 16 bytes each. The zero value is empty.
+type Tally struct {
+	records                      records
+	known, rated, rightCountries int
+	levelled                     bool
+	levels                       [levelCount]levelTally
+	countries                    countryTally
+}
+
+// Add counts one result.
+func (t *Tally) Add(r *Result) {
+	kept := record{r.ErrorKm, r.BaselineKm, unrated, r.ErrorKm <= r.RadiusKm}
+	if r.Rated {
+		kept.confidence = r.Confidence
+	}
+	t.records.add(kept)
+	t.known, t.rated, t.rightCountries = t.known+oneIf(r.Known), t.rated+oneIf(r.Rated), t.rightCountries+oneIf(r.RightCountry)
+	t.levelled = t.levelled || r.Levelled
+	for level, outcome := range r.Levels {
+		t.levels[level].add(outcome)
+	}
+	if t.countries == nil {
+		t.countries = countryTally{}
+	}
+	t.countries.add(r)
+}
+
+// Len is how many results were added.
+func (t *Tally) Len() int { return t.records.n }
+
+// Report needs at least one result.
+func (t *Tally) Report(nearKm float64) Report {
+	n := t.Len()
+	all := span{&t.records, 0, n}
 	r := Report{
-		Documents: len(results), Errors: errorsOf(results, errorKm),
-		Baseline:        errorsOf(results, func(r *Result) float32 { return r.BaselineKm }),
-		CountryAccuracy: share(results, func(r *Result) bool { return r.RightCountry }),
+		Documents: n, Unplaced: n - t.known, Errors: all.errors(errorKm), Baseline: all.errors(func(r *record) float32 { return r.baselineKm }),
+		CountryAccuracy: float64(t.rightCountries) / float64(n), Countries: t.countries.report(),
 	}
-	for i := range results {
-		if !results[i].Known {
-			r.Unplaced++
-		}
+	for level := range t.levels {
+		r.Levels = append(r.Levels, t.levels[level].report(level, n, t.levelled))
 	}
-	if rated := slices.DeleteFunc(results, func(r Result) bool { return !r.Rated }); len(rated) > 0 {
-		r.Uncertainty = uncertaintyOf(rated, nearKm)
+	if t.rated > 0 {
+		r.Uncertainty = t.uncertainty(nearKm)
 	}
 	return r
 }
 
-func uncertaintyOf(rated []Result, nearKm float64) *Uncertainty {
-	slices.SortStableFunc(rated, func(a, b Result) int { return cmp.Compare(b.Confidence, a.Confidence) })
+// Summarize reports on at least one result.
+func Summarize(results []Result, nearKm float64) Report {
+	var t Tally
+	for i := range results {
+		t.Add(&results[i])
+	}
+	return t.Report(nearKm)
+}
+
+func (t *Tally) uncertainty(nearKm float64) *Uncertainty {
+	sort.Sort(&t.records)
 	u := &Uncertainty{NearKm: nearKm}
-	cut := func(part []Result) Slice {
-		s := Slice{
-			Share: float64(len(part)) / float64(len(rated)), MinConfidence: float64(part[len(part)-1].Confidence), Errors: errorsOf(part, errorKm),
-			Near:     share(part, func(r *Result) bool { return float64(r.ErrorKm) <= nearKm }),
-			Coverage: share(part, func(r *Result) bool { return r.ErrorKm <= r.RadiusKm }),
+	cut := func(start, end int) Slice {
+		part := span{&t.records, start, end}
+		return Slice{
+			Share: float64(end-start) / float64(t.rated), Errors: part.errors(errorKm),
+			MinConfidence: float64(part.at(end - 1).confidence),
+			Confidence:    part.mean(func(r *record) float64 { return float64(r.confidence) }),
+			Near:          part.share(func(r *record) bool { return float64(r.errorKm) <= nearKm }),
+			Coverage:      part.share(func(r *record) bool { return r.covered }),
 		}
-		for i := range part {
-			s.Confidence += float64(part[i].Confidence) / float64(len(part))
-		}
-		return s
 	}
 	for i := range 10 {
-		if part := rated[len(rated)*i/10 : len(rated)*(i+1)/10]; len(part) > 0 {
-			tenth := cut(part)
+		if start, end := t.rated*i/10, t.rated*(i+1)/10; start < end {
+			tenth := cut(start, end)
 			u.Tenths = append(u.Tenths, tenth)
 			u.CalibrationError += float64(tenth.Share * math.Abs(tenth.Confidence-tenth.Near))
 		}
 	}
 	for _, percent := range []int{10, 25, 50, 100} {
-		u.Kept = append(u.Kept, cut(rated[:max(1, len(rated)*percent/100)]))
+		u.Kept = append(u.Kept, cut(0, max(1, t.rated*percent/100)))
 	}
 	u.RadiusCoverage = u.Kept[len(u.Kept)-1].Coverage
 	return u
 }
 
-func errorKm(r *Result) float32 { return r.ErrorKm }
-
-func errorsOf(results []Result, km func(*Result) float32) Errors {
-	sorted, sum := make([]float32, len(results)), 0.0
-	for i := range results {
-		sorted[i] = km(&results[i])
-		sum += float64(sorted[i])
-	}
-	slices.Sort(sorted)
-	n := len(sorted)
-	return Errors{
-		MeanKm: sum / float64(n), MedianKm: (float64(sorted[(n-1)/2]) + float64(sorted[n/2])) / 2,
-		Within161: share(results, func(r *Result) bool { return km(r) <= HitKm }),
-	}
-}
-
-func share(results []Result, holds func(*Result) bool) float64 {
-	n := 0
-	for i := range results {
-		if holds(&results[i]) {
-			n++
-		}
-	}
-	return float64(n) / float64(len(results))
-}
+func errorKm(r *record) float32 { return r.errorKm }
