@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -41,6 +42,7 @@ type interruption struct{ signal syscall.Signal }
 func (i interruption) Error() string { return i.signal.String() }
 
 // withSignals cancels the context at the first Ctrl-C or SIGTERM, and lets the second one kill.
+// A step that does not watch the context, such as listing a vast folder, is ended after a grace period.
 func withSignals(ctx context.Context) context.Context {
 	signal.Ignore(syscall.SIGPIPE) // as a write error, a closed pipe lets the run clean up
 	ctx, cancel := context.WithCancelCause(ctx)
@@ -50,6 +52,9 @@ func withSignals(ctx context.Context) context.Context {
 		first := <-signals
 		signal.Stop(signals)
 		cancel(interruption{first.(syscall.Signal)})
+		const grace = 5 * time.Second
+		time.Sleep(grace)
+		os.Exit(exitSignal + int(first.(syscall.Signal)))
 	}()
 	return ctx
 }

@@ -40,8 +40,6 @@ func mayBePlainText(name string) bool {
 	return ext == ".txt" || ext == ".text" || strings.Trim(ext, ".0123456789") == ""
 }
 
-func isHidden(name string) bool { return strings.HasPrefix(baseName(name), ".") }
-
 // isHousekeeping recognizes the files that accompany a data set.
 func isHousekeeping(name string) bool {
 	stem, ext, _ := strings.Cut(baseName(name), ".")

@@ -15,49 +15,74 @@ import (
 // Stdin is the file name that stands for standard input.
 const Stdin = unpack.Stdin
 
-// Expand replaces each folder by the files under it, sorted by name. Names that start with
-// a dot are left out of folders. No paths at all means standard input.
+// Expand replaces each folder by the files under it, sorted by name. Names that start with a dot are left
+// out of folders. A file is listed once, however many names, links or packed copies lead to it.
+// No paths at all means standard input.
 func Expand(paths []string) ([]string, error) {
 	if len(paths) == 0 {
 		return []string{Stdin}, nil
 	}
-	var files []string
+	l := listing{seen: map[fileID]bool{}}
 	for _, path := range paths {
-		if path == Stdin {
-			if slices.Contains(files, Stdin) {
-				return nil, errors.New("standard input can be read only once; give - once")
-			}
-			files = append(files, path)
-			continue
-		}
-		info, err := os.Stat(path)
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
-			return nil, fmt.Errorf("input %s: %w; check the path", path, fs.ErrNotExist)
-		case err != nil:
-			return nil, fmt.Errorf("cannot read input: %w", err)
-		case !info.IsDir():
-			files = append(files, path)
-			continue
-		}
-		before := len(files)
-		if files, err = appendFolder(files, path, []fs.FileInfo{info}); err != nil {
-			return nil, fmt.Errorf("cannot read input: %w", err)
-		}
-		if len(files) == before {
-			return nil, fmt.Errorf("the folder %s holds no files; check the path", path)
+		if err := l.addInput(path); err != nil {
+			return nil, err
 		}
 	}
-	return files, nil
+	files := unpack.WithoutSecondForms(l.files, func(file string) string { return file })
+	return unpack.WithoutUnpackedCopies(files), nil
 }
 
-// appendFolder follows links, except those back to one of the folders above.
-func appendFolder(files []string, folder string, above []fs.FileInfo) ([]string, error) {
+type listing struct {
+	files   []string
+	seen    map[fileID]bool
+	repeats int // files and folders that were reached again
+}
+
+func (l *listing) isNew(path string, info fs.FileInfo) bool {
+	id := identify(path, info)
+	if l.seen[id] {
+		l.repeats++
+		return false
+	}
+	l.seen[id] = true
+	return true
+}
+
+func (l *listing) addInput(path string) error {
+	if path == Stdin {
+		if slices.Contains(l.files, Stdin) {
+			return errors.New("standard input can be read only once; give - once")
+		}
+		l.files = append(l.files, path)
+		return nil
+	}
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("input %s: %w; check the path", path, fs.ErrNotExist)
+	case err != nil:
+		return fmt.Errorf("cannot read input: %w", err)
+	case !l.isNew(path, info):
+		return nil
+	case !info.IsDir():
+		l.files = append(l.files, path)
+		return nil
+	}
+	files, repeats := len(l.files), l.repeats
+	if err := l.addFolder(path); err != nil {
+		return fmt.Errorf("cannot read input: %w", err)
+	}
+	if len(l.files) == files && (files == 0 || l.repeats == repeats) {
+		return fmt.Errorf("the folder %s holds no files; check the path", path)
+	}
+	return nil
+}
+
+// addFolder follows links. Read counts a dangling one as unreadable, and so a folder that may not be listed.
+func (l *listing) addFolder(folder string) error {
 	entries, err := os.ReadDir(folder)
-	if errors.Is(err, fs.ErrPermission) && len(above) > 1 {
-		return append(files, folder), nil // Read counts it as unreadable
-	} else if err != nil {
-		return nil, err
+	if err != nil {
+		return err
 	}
 	for _, entry := range entries {
 		if strings.HasPrefix(entry.Name(), ".") {
@@ -66,15 +91,17 @@ func appendFolder(files []string, folder string, above []fs.FileInfo) ([]string,
 		path := filepath.Join(folder, entry.Name())
 		info, err := os.Stat(path)
 		switch {
-		case err != nil, info.Mode().IsRegular(): // Read counts a dangling link as unreadable
-			files = append(files, path)
-		case info.IsDir() && !slices.ContainsFunc(above, func(a fs.FileInfo) bool { return os.SameFile(a, info) }):
-			if files, err = appendFolder(files, path, append(above, info)); err != nil {
-				return nil, err
+		case err != nil, info.Mode().IsRegular() && l.isNew(path, info):
+			l.files = append(l.files, path)
+		case info.IsDir() && l.isNew(path, info):
+			if err := l.addFolder(path); errors.Is(err, fs.ErrPermission) {
+				l.files = append(l.files, path)
+			} else if err != nil {
+				return err
 			}
 		}
 	}
-	return files, nil
+	return nil
 }
 
 // Shard returns the i-th of n shares of files, for i from 1 to n. Files are dealt out

@@ -164,7 +164,7 @@ func (w *worker) run(ctx context.Context, s *schedule) error {
 			}
 		}
 		src.read(w, b)
-		s.enqueue(b)
+		place := s.enqueue(b)
 		src.parse(w, b)
 		if !s.number(b) {
 			return nil
@@ -178,7 +178,7 @@ func (w *worker) run(ctx context.Context, s *schedule) error {
 			}
 			pprof.SetGoroutineLabels(ctx)
 		}
-		if err := s.finish(b); err != nil {
+		if err := s.finish(b, place); err != nil {
 			return err
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 	"sync"
+
+	"geokde/engine/internal/ordered"
 )
 
 // lookAhead bounds the memory of batches that wait for an earlier file to be emitted.
@@ -28,17 +30,16 @@ type schedule struct {
 	plan    *plan
 	deliver func(*batch) error
 
-	mu       sync.Mutex
-	changed  sync.Cond
-	order    []*source // with anything left to read or emit; members stand before their archive
-	free     []*batch
-	held     int // bytes in batches that are worked but not emitted
-	emitting bool
+	mu      sync.Mutex
+	changed sync.Cond
+	order   []*source // with anything left to read or emit; members stand before their archive
+	free    []*batch
+	held    int // bytes in batches that are worked but not emitted
 }
 
 func newSchedule(ctx context.Context, p *plan, root *source, deliver func(*batch) error) *schedule {
 	s := &schedule{ctx: ctx, plan: p, deliver: deliver, order: []*source{root}}
-	s.changed.L = &s.mu
+	s.changed.L, root.place = &s.mu, new(ordered.Line).Join()
 	context.AfterFunc(ctx, func() {
 		s.mu.Lock()
 		s.unlockAndWake()
@@ -101,14 +102,16 @@ func (s *schedule) pick() (_ *source, anyLeft bool) {
 // adopt puts an archive's next member in line; nil means that it has no more.
 func (s *schedule) adopt(archive, member *source) error {
 	s.mu.Lock()
-	defer s.unlockAndWake()
 	archive.busy = false
 	at := slices.Index(s.order, archive)
 	if member == nil {
 		s.order = slices.Delete(s.order, at, at+1)
 		archive.exhaust()
-		return s.emitReady() // a later file may have been waiting for this
+		s.unlockAndWake()
+		return archive.place.Finish(nil) // a later file may have been waiting for this
 	}
+	defer s.unlockAndWake()
+	member.place = archive.place.Ahead()
 	archive.openMembers++
 	archive.lent = member.entry.Exclusive
 	s.order = slices.Insert(s.order, at, member)
@@ -124,14 +127,16 @@ func (s *schedule) release(archive *source, b *batch) {
 }
 
 // enqueue gives a batch its place in line, and frees its source for the next worker.
-func (s *schedule) enqueue(b *batch) {
+func (s *schedule) enqueue(b *batch) *ordered.Place {
 	s.mu.Lock()
 	defer s.unlockAndWake()
 	src := b.source
 	src.busy, src.queue = false, append(src.queue, b)
-	if b.chunk.Last {
-		src.exhaust()
+	if !b.chunk.Last {
+		return src.place.Ahead()
 	}
+	src.exhaust()
+	return src.place
 }
 
 // number notes that b is parsed. If b needs generated ids, it waits until the file's
@@ -152,38 +157,30 @@ func (s *schedule) number(b *batch) bool {
 	return s.ctx.Err() == nil
 }
 
-// finish notes that b is worked.
-func (s *schedule) finish(b *batch) error {
+// finish notes that b is worked, and emits whatever is then due.
+func (s *schedule) finish(b *batch, place *ordered.Place) error {
 	s.mu.Lock()
-	defer s.mu.Unlock()
 	b.state, b.weight = batchWorked, b.memory()
 	s.held += b.weight
-	return s.emitReady()
+	s.mu.Unlock()
+	return place.Finish(func() error { return s.emit(b) })
 }
 
-// emitReady emits whatever is next in line, unless another worker is doing so. It is called with the lock held.
-func (s *schedule) emitReady() error {
-	for !s.emitting && s.ctx.Err() == nil && len(s.order) > 0 {
-		src := s.order[0]
-		if len(src.queue) == 0 || src.queue[0].state != batchWorked {
-			break
-		}
-		next := src.queue[0]
-		s.emitting = true
-		s.mu.Unlock()
-		err := s.deliver(next)
-		s.mu.Lock()
-		if err != nil {
-			return err // emitting stays set, so nothing more is emitted
-		}
-		s.emitting = false
-		s.held -= next.weight
-		s.free = append(s.free, next)
-		src.queue, src.numbered = slices.Delete(src.queue, 0, 1), src.numbered-1
-		if src.exhausted && len(src.queue) == 0 {
-			s.order = slices.Delete(s.order, 0, 1)
-		}
-		s.changed.Broadcast()
+func (s *schedule) emit(b *batch) error {
+	if err := s.ctx.Err(); err != nil {
+		return err
+	}
+	if err := s.deliver(b); err != nil {
+		return err
+	}
+	s.mu.Lock()
+	defer s.unlockAndWake()
+	s.held -= b.weight
+	s.free = append(s.free, b)
+	src := b.source
+	src.queue, src.numbered = slices.Delete(src.queue, 0, 1), src.numbered-1
+	if src.exhausted && len(src.queue) == 0 {
+		s.order = slices.Delete(s.order, 0, 1)
 	}
 	return nil
 }

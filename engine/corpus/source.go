@@ -9,6 +9,7 @@ import (
 	"geokde/engine/corpus/internal/frame"
 	"geokde/engine/corpus/internal/timestamp"
 	"geokde/engine/corpus/internal/unpack"
+	"geokde/engine/internal/ordered"
 )
 
 // source is a file or an archive member. Once opened, it has either members or chunks.
@@ -29,8 +30,9 @@ type source struct {
 	dateOrder timestamp.Order
 
 	// The rest belongs to the schedule.
-	busy        bool // a worker is reading it
-	lent        bool // a member is reading from its stream
+	place       *ordered.Place // of its last batch; earlier ones, and members, go ahead of that
+	busy        bool           // a worker is reading it
+	lent        bool           // a member is reading from its stream
 	exhausted   bool
 	openMembers int
 	queue       []*batch
@@ -66,7 +68,7 @@ func (s *source) nextMember() *source {
 
 // open finds out what s holds. If it cannot be used, b says why.
 func (s *source) open(w *worker, b *batch) {
-	if s.several && isHousekeeping(s.name) || s.parent.parent != nil && isHidden(s.name) {
+	if s.several && isHousekeeping(s.name) || s.parent.parent != nil && unpack.IsHidden(strings.TrimPrefix(s.name, s.parent.name)) {
 		b.refusal = foreignError("its name says that it holds no posts")
 		return
 	}

@@ -3,10 +3,11 @@ package output
 import (
 	"bytes"
 	"io"
-	"sync"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
+
+	"geokde/engine/internal/ordered"
 )
 
 const (
@@ -18,10 +19,12 @@ const (
 // parallel, each as a gzip member or zstd frame. Cutting by size and not by
 // batch makes the compressed bytes as repeatable as the plain ones.
 type compressor struct {
-	out         io.Writer
-	compression Compression
-	blocks      []block // a ring
-	started     int     // how many blocks have been started; the next is being filled
+	out              io.Writer
+	compression      Compression
+	filling          *block
+	line             ordered.Line
+	packed           chan *block // in order; its capacity is how many may be under way
+	started, written int
 }
 
 type block struct {
@@ -31,24 +34,25 @@ type block struct {
 		io.WriteCloser
 		Reset(w io.Writer)
 	}
-	packing sync.WaitGroup
-	err     error
+	err error
 }
 
 func newCompressor(w io.Writer, compression Compression, workers int) *compressor {
-	return &compressor{out: w, compression: compression, blocks: make([]block, min(max(workers, 1), maxBlocks))}
+	return &compressor{out: w, compression: compression, filling: new(block), packed: make(chan *block, min(max(workers, 1), maxBlocks))}
 }
 
 func (c *compressor) Write(p []byte) (int, error) {
 	for rest := p; len(rest) > 0; {
-		b := c.ahead(0)
+		b := c.filling
 		n := min(len(rest), blockBytes-len(b.plain))
 		b.plain, rest = append(b.plain, rest[:n]...), rest[n:]
-		if len(b.plain) == blockBytes {
-			c.start()
-			if err := c.collect(c.ahead(0)); err != nil {
-				return len(p) - len(rest), err
-			}
+		if len(b.plain) < blockBytes {
+			break
+		}
+		if c.start(); c.started-c.written < cap(c.packed) {
+			c.filling = new(block)
+		} else if err := c.collect(); err != nil {
+			return len(p) - len(rest), err
 		}
 	}
 	return len(p), nil
@@ -56,30 +60,31 @@ func (c *compressor) Write(p []byte) (int, error) {
 
 func (c *compressor) close() error {
 	// Even no data needs one member, to be a valid file.
-	if len(c.ahead(0).plain) > 0 || c.started == 0 {
+	if len(c.filling.plain) > 0 || c.started == 0 {
 		c.start()
 	}
-	for i := range c.blocks {
-		if err := c.collect(c.ahead(i)); err != nil {
+	for c.written < c.started {
+		if err := c.collect(); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (c *compressor) ahead(n int) *block { return &c.blocks[(c.started+n)%len(c.blocks)] }
-
 func (c *compressor) start() {
-	b := c.ahead(0)
+	b, place := c.filling, c.line.Join()
 	c.started++
-	b.packing.Go(func() { b.err = b.pack(c.compression) })
+	go func() {
+		b.err = b.pack(c.compression)
+		_ = place.Finish(func() error { c.packed <- b; return nil })
+	}()
 }
 
-// collect writes out a block, if it was started, and leaves it empty.
-func (c *compressor) collect(b *block) error {
-	b.packing.Wait()
-	b.plain = b.plain[:0]
-	if b.err != nil {
+// collect writes out the next block, and makes it the one to fill.
+func (c *compressor) collect() error {
+	b := <-c.packed
+	c.filling, b.plain = b, b.plain[:0]
+	if c.written++; b.err != nil {
 		return b.err
 	}
 	_, err := b.packed.WriteTo(c.out)

@@ -20,6 +20,7 @@ type File struct {
 	target string // what Commit replaces; empty for a stream
 	file   *os.File
 	done   bool
+	alone  bool // not one of many, so that Commit syncs its folder
 }
 
 // Write replaces path with what write puts in f, unless write fails.
@@ -61,16 +62,17 @@ func spool(out *File, write func(f *os.File) error) error {
 
 // Create starts an output and sweeps its folder. Defer Discard, and end with Commit.
 func Create(path string) (*File, error) {
-	f, err := CreateUnswept(path)
+	f, err := CreateAmongMany(path)
 	if err == nil && f.target != "" {
+		f.alone = true
 		dir, _ := filepath.Split(f.target)
 		Sweep(dir)
 	}
 	return f, err
 }
 
-// CreateUnswept is Create for callers that fill one folder with many files, and Sweep it once.
-func CreateUnswept(path string) (*File, error) {
+// CreateAmongMany is Create for callers that fill one folder with many files, and call Sweep and SyncFolder once.
+func CreateAmongMany(path string) (*File, error) {
 	f := &File{path: path}
 	if err := f.open(); err != nil {
 		return nil, cannotWrite(path, err)
@@ -139,8 +141,9 @@ func (f *File) Commit() error {
 			f.Discard()
 			return cannotWrite(f.path, err)
 		}
-		dir, _ := filepath.Split(f.target)
-		syncFolder(dir + ".")
+		if dir, _ := filepath.Split(f.target); f.alone {
+			SyncFolder(dir + ".")
+		}
 	}
 	f.done = true
 	return f.explain(f.file.Close())
@@ -158,8 +161,8 @@ func (f *File) Discard() {
 	f.done = true
 }
 
-// syncFolder hastens a rename to disk. Not every system can, and the file is whole either way.
-func syncFolder(dir string) {
+// SyncFolder hastens a rename to disk. Not every system can, and the file is whole either way.
+func SyncFolder(dir string) {
 	if d, err := os.Open(dir); err == nil {
 		_ = d.Sync()
 		_ = d.Close()

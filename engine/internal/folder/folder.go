@@ -11,6 +11,7 @@ import (
 
 	"geokde/engine/corpus"
 	"geokde/engine/internal/resume"
+	"geokde/format/atomicfile"
 )
 
 // Job says what to read, where the outputs go, and how one is made.
@@ -59,6 +60,7 @@ func (j Job) Run(ctx context.Context) (Summary, error) {
 		pending = append(pending, newTask(job, &summaries[i]))
 	}
 	err = j.doTasks(ctx, pending)
+	atomicfile.SyncFolder(j.Path)
 	for _, summary := range summaries {
 		total.Add(summary)
 	}

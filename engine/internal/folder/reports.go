@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"geokde/engine/corpus"
+	"geokde/engine/internal/ordered"
 )
 
 // sharedReports merges the warnings and the progress of files that are read at once.
@@ -52,50 +53,12 @@ func (s *sharedReports) newProgress() func(corpus.Progress) {
 	}
 }
 
-// rejectsInOrder lets numbered tasks, which start in order and run at once, write to one writer as if in turn.
-type rejectsInOrder struct {
-	ctx context.Context
-	w   io.Writer
-
-	mu    sync.Mutex
-	turns []chan struct{} // each is closed once all earlier tasks have ended
-	ended []bool
-	next  int
-}
-
-func newRejectsInOrder(ctx context.Context, w io.Writer, tasks int) *rejectsInOrder {
-	r := &rejectsInOrder{ctx: ctx, w: w, turns: make([]chan struct{}, tasks+1), ended: make([]bool, tasks+1)}
-	for i := range r.turns {
-		r.turns[i] = make(chan struct{})
-	}
-	close(r.turns[0])
-	return r
-}
-
-// during runs a task with a writer of its own, which is nil if no rejects are kept.
-func (r *rejectsInOrder) during(task int, work func(io.Writer) error) error {
-	if r.w == nil {
-		return work(nil)
-	}
-	held := &heldRejects{order: r, turn: r.turns[task]}
-	if err := work(held); err != nil {
-		return err
-	}
-	if err := held.flush(); err != nil {
-		return fmt.Errorf("cannot write the rejected records: %w", err)
-	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	for r.ended[task] = true; r.ended[r.next]; r.next++ {
-		close(r.turns[r.next+1])
-	}
-	return nil
-}
-
-// heldRejects holds a few rejects, and makes a task that has more wait for its turn.
+// heldRejects lets tasks that run at once write to one writer as if in turn.
+// It holds a few rejects, and makes a task that has more wait.
 type heldRejects struct {
-	order *rejectsInOrder
-	turn  <-chan struct{}
+	ctx   context.Context
+	w     io.Writer
+	place *ordered.Place
 	held  bytes.Buffer
 }
 
@@ -111,11 +74,16 @@ func (h *heldRejects) flush() error {
 	if h.held.Len() == 0 {
 		return nil
 	}
-	select {
-	case <-h.turn:
-		_, err := h.held.WriteTo(h.order.w)
+	if err := h.place.Wait(h.ctx); err != nil {
 		return err
-	case <-h.order.ctx.Done():
-		return h.order.ctx.Err()
 	}
+	_, err := h.held.WriteTo(h.w)
+	return err
+}
+
+func (h *heldRejects) close() error {
+	if err := h.flush(); err != nil {
+		return fmt.Errorf("cannot write the rejected records: %w", err)
+	}
+	return h.place.Finish(nil)
 }

@@ -4,14 +4,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"runtime"
 
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 
 	"geokde/engine/corpus"
+	"geokde/engine/internal/ordered"
 	"geokde/engine/internal/resume"
 )
 
@@ -31,6 +32,9 @@ func newTask(job resume.Job, summary *corpus.Summary) *task {
 	return t
 }
 
+// mostSaving is how many outputs may wait for the disk at once. A file system syncs many in the time of one.
+const mostSaving = 64
+
 // doTasks works on as many files at once as there are workers, since one compressed stream can keep only
 // one of them busy. A file that is a large share of what is left gets that share of the workers.
 func (j *Job) doTasks(ctx context.Context, tasks []*task) error {
@@ -38,29 +42,35 @@ func (j *Job) doTasks(ctx context.Context, tasks []*task) error {
 	for _, task := range tasks {
 		left += task.bytes
 	}
-	group, running := errgroup.WithContext(ctx)
 	workers, shared := cmp.Or(j.Reading.Workers, runtime.GOMAXPROCS(0)), newSharedReports(j.Reading, left)
-	group.SetLimit(workers)
-	rejects := newRejectsInOrder(running, j.Reading.Rejects, len(tasks))
-	for i, task := range tasks {
-		if running.Err() != nil {
+	group, running := errgroup.WithContext(ctx)
+	group.SetLimit(workers + mostSaving)
+	working := semaphore.NewWeighted(int64(workers))
+	var line ordered.Line
+	for _, task := range tasks {
+		if working.Acquire(running, 1) != nil {
 			break
 		}
 		one := j.Reading
 		one.Workers = int((int64(workers)*task.bytes + left - 1) / left)
 		one.Warn, one.Progress = shared.warn, shared.newProgress()
 		left -= task.bytes
+		rejects := &heldRejects{ctx: running, w: one.Rejects, place: line.Join()}
+		if one.Rejects != nil {
+			one.Rejects = rejects
+		}
 		group.Go(func() error {
-			return rejects.during(i, func(w io.Writer) error {
-				one.Rejects = w
-				return j.doTask(running, one, task)
-			})
+			if err := j.doTask(running, one, task, func() { working.Release(1) }); err != nil {
+				return err
+			}
+			return rejects.close()
 		})
 	}
 	return cmp.Or(group.Wait(), ctx.Err())
 }
 
-func (j *Job) doTask(ctx context.Context, reading corpus.Options, task *task) error {
+// doTask calls worked once only the disk is left to wait for, unless it fails before that.
+func (j *Job) doTask(ctx context.Context, reading corpus.Options, task *task, worked func()) error {
 	out, err := task.Create()
 	if err != nil {
 		if failed, ok := errors.AsType[*fs.PathError](err); !ok || failed.Path != task.Input || !reading.Several {
@@ -68,12 +78,14 @@ func (j *Job) doTask(ctx context.Context, reading corpus.Options, task *task) er
 		}
 		// As in a run with one output, a file that cannot be opened is counted and stops nothing.
 		*task.summary = corpus.Summary{Records: 1, Unreadable: 1, Problems: []corpus.Problem{{File: task.Input, Reason: err.Error()}}}
+		worked()
 		return nil
 	}
 	defer out.Discard()
 	if *task.summary, err = j.Write(ctx, task.Input, reading, out); err != nil {
 		return err
 	}
+	worked()
 	err = out.Commit(task.summary)
 	task.written = err == nil
 	return err

@@ -1,49 +1,58 @@
-// Package ordered does numbered jobs in parallel, and hands over their results in order.
+// Package ordered hands over the results of parallel work in order.
 package ordered
 
 import (
 	"context"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 )
 
-// Turns is one worker's share of the jobs.
+// Turns deals out numbered jobs.
 type Turns struct {
-	first, step, jobs int
-	mine, next        chan struct{}
-	stopped           context.Context
+	stopped context.Context
+	line    Line
+
+	mu         sync.Mutex
+	next, jobs int
 }
 
-// Run deals the jobs to the workers in rotation. Each worker sets itself up, and then calls Each once.
+// Run shares the jobs among the workers. Each worker sets itself up, and then calls Each once.
 func Run(ctx context.Context, jobs, workers int, worker func(*Turns) error) error {
-	workers = max(1, min(workers, jobs))
-	batons := make([]chan struct{}, workers)
-	for i := range batons {
-		batons[i] = make(chan struct{}, 1)
-	}
-	batons[0] <- struct{}{}
 	group, ctx := errgroup.WithContext(ctx)
-	for i := range workers {
-		group.Go(func() error { return worker(&Turns{i, workers, jobs, batons[i], batons[(i+1)%workers], ctx}) })
+	turns := &Turns{stopped: ctx, jobs: jobs}
+	for range max(1, min(workers, jobs)) {
+		group.Go(func() error { return worker(turns) })
 	}
 	return group.Wait()
 }
 
-// Each does every job of this worker, and calls emit after each when all earlier jobs have been emitted.
+// take returns no place if no job is left.
+func (t *Turns) take() (job int, place *Place) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.next == t.jobs || t.stopped.Err() != nil {
+		return 0, nil
+	}
+	t.next++
+	return t.next - 1, t.line.Join()
+}
+
+// Each does jobs while any are left, and calls emit after each when all earlier jobs have been emitted.
 func (t *Turns) Each(work func(job int) error, emit func() error) error {
-	for job := t.first; job < t.jobs && t.stopped.Err() == nil; job += t.step {
+	for job, place := t.take(); place != nil; job, place = t.take() {
 		if err := work(job); err != nil {
 			return err
 		}
-		select {
-		case <-t.mine:
-		case <-t.stopped.Done():
-			return t.stopped.Err()
+		if err := place.Wait(t.stopped); err != nil {
+			return err
 		}
 		if err := emit(); err != nil {
 			return err
 		}
-		t.next <- struct{}{}
+		if err := place.Finish(nil); err != nil {
+			return err
+		}
 	}
 	return t.stopped.Err()
 }

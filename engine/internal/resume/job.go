@@ -2,6 +2,7 @@ package resume
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
@@ -81,7 +82,7 @@ func (j Job) Create() (*Output, error) {
 	if err := atomicfile.CheckDistinct(j.Output, j.Input); err != nil {
 		return nil, err
 	}
-	file, err := atomicfile.CreateUnswept(j.Output)
+	file, err := atomicfile.CreateAmongMany(j.Output)
 	if err != nil {
 		return nil, err
 	}
@@ -104,15 +105,12 @@ func (o *Output) Commit(summary any) (err error) {
 	if err := o.file.Commit(); err != nil {
 		return err
 	}
-	file, err := atomicfile.CreateUnswept(o.job.recordPath())
+	// A record that a crash cuts short or loses only has its job done again, so it need not wait for the disk.
+	data, err := json.Marshal(o.record)
 	if err != nil {
 		return err
 	}
-	defer file.Discard()
-	if err := json.NewEncoder(file).Encode(o.record); err != nil {
-		return err
-	}
-	return file.Commit()
+	return os.WriteFile(o.job.recordPath(), append(data, '\n'), 0o666)
 }
 
 // Discard abandons the output. After Commit it does nothing.
@@ -136,9 +134,15 @@ func (j Job) source() (source, error) {
 		return source{}, err
 	}
 	var ends content
-	_, err = io.Copy(&ends, io.MultiReader(
-		io.NewSectionReader(file, 0, endBytes), io.NewSectionReader(file, max(0, info.Size()-endBytes), endBytes)))
-	return source{fmt.Sprintf("%+q", j.Input), info.Size(), info.ModTime().UnixNano(), ends.CRC, j.folder.fingerprint}, err
+	buffer := make([]byte, min(info.Size(), endBytes))
+	for _, offset := range []int64{0, info.Size() - int64(len(buffer))} {
+		n, err := file.ReadAt(buffer, offset)
+		if err != nil && !errors.Is(err, io.EOF) {
+			return source{}, err
+		}
+		_, _ = ends.Write(buffer[:n])
+	}
+	return source{fmt.Sprintf("%+q", j.Input), info.Size(), info.ModTime().UnixNano(), ends.CRC, j.folder.fingerprint}, nil
 }
 
 func contentOf(path string) (content, error) {

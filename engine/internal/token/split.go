@@ -46,6 +46,7 @@ const spaces = "                                                                
 
 func (s *splitter) split(b *Batch, text []byte) {
 	base := len(b.Bytes)
+	s.words.growth = len(text) + freeGrowth
 	b.Bytes = append(b.Bytes, text...)
 	if s.posts {
 		b.Bytes = b.Bytes[:base+len(decodeEntities(b.Bytes[base:]))]

@@ -20,9 +20,14 @@ type wordBuilder struct {
 	quoted    bool // an apostrophe waits to see whether a letter follows
 	order     uint8
 	recompose bool // the word may not be in normal form yet
+	growth    int  // how many more bytes expansions may add to this text
 	scratch   []byte
 	composer  norm.Iter
 }
+
+// freeGrowth is how many bytes expansions may add to a text, beyond doubling it. After that they only
+// separate words. U+FDFA stands for 18 characters, so a long line of it would take gigabytes.
+const freeGrowth = 64 << 10
 
 // split adds words up to a separator or the end of some symbols, and returns how many bytes of the run are left.
 func (w *wordBuilder) split(b *Batch, run []byte, r *rules) int {
@@ -52,7 +57,11 @@ func (w *wordBuilder) add(text []byte, mayStop bool) (left int) {
 			}
 		case expansion:
 			expanded, _ := w.runes.expansions.Load(r)
-			w.add(expanded.([]byte), false)
+			if w.growth -= len(expanded.([]byte)) - size; w.growth >= 0 {
+				w.add(expanded.([]byte), false)
+			} else {
+				w.endWord()
+			}
 		case apostrophe:
 			if w.quoted || w.open != letter {
 				w.endWord()

@@ -23,6 +23,14 @@ const (
 // ErrTooLong is the fault of a record that is longer than MaxRecord.
 var ErrTooLong = errors.New("the record is longer than the limit of 32 MiB; split it, or name the right --format")
 
+// ErrShrank is the fault of a file that ends before the size that it had when it was opened.
+var ErrShrank = errors.New("the file shrank while it was read; run again when nothing is writing it")
+
+// Unsupported is the fault of a file that is sound, but of a kind that cannot be read. It says what the file is.
+type Unsupported string
+
+func (u Unsupported) Error() string { return string(u) + " is not supported; unpack it first" }
+
 // Source is a stream that knows whether reading it would mean waiting.
 type Source interface {
 	io.Reader
@@ -149,6 +157,9 @@ func (r *Reader) skip(data []byte) {
 
 // Explain words the failure of a stream for the user.
 func Explain(err error) error {
+	if errors.Is(err, ErrShrank) || errors.As(err, new(Unsupported)) {
+		return err
+	}
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		return errors.New("the file is cut short; get a whole copy")
 	}

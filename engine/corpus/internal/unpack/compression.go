@@ -6,10 +6,12 @@ import (
 	"compress/bzip2"
 	"errors"
 	"io"
+	"strings"
 
 	"github.com/klauspost/compress/zstd"
 	"github.com/ulikunitz/xz"
 
+	"geokde/engine/corpus/internal/frame"
 	"geokde/engine/corpus/internal/inflate"
 )
 
@@ -32,12 +34,49 @@ func decompressorFor(head []byte) decompressor {
 		return func(c *Content) (io.Reader, error) { return bzip2.NewReader(c.buffered()), nil }
 	case has(0, "\xfd7zXZ\x00"):
 		return func(c *Content) (io.Reader, error) {
-			return xz.NewReader(bufio.NewReaderSize(&xzInput{r: c.Stream}, compressedBuffer))
+			r, err := xz.NewReader(bufio.NewReaderSize(&xzInput{r: c.Stream}, compressedBuffer))
+			return explained{r}, err
 		}
 	case has(0, "\x28\xb5\x2f\xfd"), has(1, "\x2a\x4d\x18") && head[0]>>4 == 5: // a frame, or a skippable one
 		return openZstd
 	}
+	for _, other := range unsupported {
+		if has(0, other.magic) {
+			return func(*Content) (io.Reader, error) { return nil, other.kind }
+		}
+	}
 	return nil
+}
+
+var unsupported = []struct {
+	magic string
+	kind  frame.Unsupported
+}{
+	{"7z\xbc\xaf\x27\x1c", "a 7z archive"},
+	{"Rar!\x1a\x07", "a RAR archive"},
+	{"PK\x07\x08PK", "a zip archive in several parts"},
+	{"\x04\x22\x4d\x18", "LZ4 compression"},
+	{"\x02\x21\x4c\x18", "LZ4 compression"},
+	{"\x5d\x00\x00\x80\x00", "LZMA compression"},
+	{"LZIP\x01", "lzip compression"},
+	{"\x89LZO\x00", "LZO compression"},
+	{"\xff\x06\x00\x00sNaPpY", "Snappy compression"},
+	{"\x1f\x9d", "the .Z compression of Unix"},
+}
+
+// explained tells a feature that a decoder lacks from damage.
+type explained struct{ r io.Reader }
+
+func (e explained) Read(p []byte) (int, error) {
+	n, err := e.r.Read(p)
+	switch {
+	case err == nil:
+	case errors.Is(err, zstd.ErrUnknownDictionary):
+		err = frame.Unsupported("zstd compression with a dictionary")
+	case strings.Contains(err.Error(), "xz: unsupported filter count"): // the library has no error value for it
+		err = frame.Unsupported("xz compression with a filter such as --delta")
+	}
+	return n, err
 }
 
 func (c *Content) buffered() *bufio.Reader { return bufio.NewReaderSize(c.Stream, compressedBuffer) }
@@ -59,7 +98,7 @@ func openZstd(c *Content) (io.Reader, error) {
 		return nil, err
 	}
 	c.onClose(d.Close)
-	return d, nil
+	return explained{d}, nil
 }
 
 // xzInput fails unless it ends with a footer. The decoder takes a file that is cut between two blocks for whole.

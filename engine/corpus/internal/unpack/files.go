@@ -2,9 +2,12 @@ package unpack
 
 import (
 	"context"
+	"errors"
 	"io"
 	"os"
 	"sync/atomic"
+
+	"geokde/engine/corpus/internal/frame"
 )
 
 // Stdin is the name that stands for standard input.
@@ -132,6 +135,9 @@ func (m *meteredFile) ReadAt(p []byte, offset int64) (int, error) {
 	}
 	n, err := m.file.ReadAt(p, offset)
 	m.count(int64(n))
+	if errors.Is(err, io.EOF) && offset+int64(n) < m.size {
+		err = frame.ErrShrank
+	}
 	return n, err
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"geokde/engine/corpus/internal/frame"
 	"geokde/engine/corpus/internal/inflate"
 	"geokde/engine/corpus/internal/workbook"
 )
@@ -58,6 +59,7 @@ func newZip(c *Content, name string, layers int) (Archive, error) {
 		return nil, ErrOfficeFile
 	}
 	files := slices.DeleteFunc(r.File, func(f *zip.File) bool { return !f.Mode().IsRegular() })
+	files = WithoutSecondForms(files, func(f *zip.File) string { return f.Name })
 	return &zipArchive{name: name, layers: layers, files: files, all: files, sole: len(files) == 1}, nil
 }
 
@@ -83,7 +85,7 @@ func (a *zipArchive) Next() (Entry, bool) {
 		}
 		r, err := f.Open()
 		if errors.Is(err, zip.ErrAlgorithm) {
-			return fmt.Errorf("zip method %d is not supported; unpack the archive first", f.Method)
+			return frame.Unsupported(fmt.Sprint("zip method ", f.Method))
 		} else if err != nil {
 			return err
 		}
