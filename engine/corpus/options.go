@@ -53,6 +53,7 @@ type Options struct {
 	// Several says that the files are part of a larger run. Generated ids then start with
 	// the file's name, and a file that cannot be used is counted instead of being an error.
 	Several bool
+	Series  *Series // if not nil, the files are one part of it
 
 	// WorkBytes is what the work function holds per document, where that is kilobytes. Batches shrink to suit.
 	WorkBytes int

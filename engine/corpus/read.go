@@ -31,7 +31,7 @@ import (
 func Read[T any](ctx context.Context, files []string, opts Options,
 	newWorker func() func(ctx context.Context, docs []Document, out *T) error, emit func(out *T) error,
 ) (Summary, error) {
-	p, err := newPlan(opts)
+	p, err := planFor(opts)
 	if err != nil {
 		return Summary{}, err
 	}
@@ -39,7 +39,7 @@ func Read[T any](ctx context.Context, files []string, opts Options,
 	for i := range workers {
 		work := newWorker()
 		workers[i].work = func(ctx context.Context, b *batch) error {
-			if b.out == nil {
+			if _, ok := b.out.(*T); !ok {
 				b.out = new(T)
 			}
 			return work(ctx, b.docs, b.out.(*T))
@@ -79,9 +79,7 @@ func newPlan(opts Options) (*plan, error) {
 	if p.dateOrder, err = opts.dateOrder(); err != nil {
 		return nil, err
 	}
-	if p.Workers <= 0 {
-		p.Workers = runtime.GOMAXPROCS(0)
-	}
+	p.Workers = workersOr(p.Workers)
 	p.Stdin = cmp.Or(p.Stdin, io.Reader(os.Stdin))
 	p.noText = errors.New("there is no text field; name it with --text-field")
 	if opts.Fields.Text != "" {
@@ -98,6 +96,8 @@ func newPlan(opts Options) (*plan, error) {
 	}
 	return p, nil
 }
+
+func workersOr(workers int) int { return cmp.Or(max(0, workers), runtime.GOMAXPROCS(0)) }
 
 func (p *plan) run(ctx context.Context, paths []string, workers []worker, emit func(*batch) error) (Summary, error) {
 	ctx, stop := context.WithCancelCause(ctx)
@@ -121,6 +121,7 @@ func (p *plan) run(ctx context.Context, paths []string, workers []worker, emit f
 	for i := range workers {
 		w := &workers[i]
 		w.values = make([][]byte, len(p.fields))
+		p.Series.lend(w)
 		running.Go(func() {
 			if err := w.run(reading, s); err != nil {
 				stop(err)
@@ -131,6 +132,10 @@ func (p *plan) run(ctx context.Context, paths []string, workers []worker, emit f
 	s.close()
 	if err := context.Cause(ctx); err != nil {
 		return tally.summary, err
+	}
+	if p.Series != nil {
+		p.Series.takeBack(workers, s.free)
+		tally.summary.FieldsSeen = p.fieldKeys(tally.seen)
 	}
 	return tally.summary, tally.verdict()
 }

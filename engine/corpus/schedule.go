@@ -70,7 +70,7 @@ func (s *schedule) claim() (*source, *batch) {
 			return src, nil
 		}
 		if len(s.free) == 0 {
-			s.free = append(s.free, new(batch))
+			s.free = append(s.free, s.plan.Series.newBatch())
 		}
 		b := s.free[len(s.free)-1]
 		s.free = s.free[:len(s.free)-1]

@@ -1,6 +1,9 @@
 package corpus
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // MaxProblems is how many unreadable records a Summary describes.
 const MaxProblems = 10
@@ -16,6 +19,8 @@ type Summary struct {
 	Files        int64     `json:"files"`         // files and archive members that were read
 	SkippedFiles int64     `json:"skipped_files"` // those that hold no posts, such as images
 	Problems     []Problem `json:"problems"`      // the first MaxProblems unreadable records
+
+	FieldsSeen []string `json:"fields_seen,omitempty"` // in a Series, for Options.CheckFields
 }
 
 // Skipped counts the records that were left out on purpose.
@@ -55,6 +60,11 @@ func (s *Summary) Add(other Summary) {
 	s.NoGeotag += other.NoGeotag
 	s.Files += other.Files
 	s.SkippedFiles += other.SkippedFiles
+	for _, field := range other.FieldsSeen {
+		if !slices.Contains(s.FieldsSeen, field) {
+			s.FieldsSeen = append(s.FieldsSeen, field)
+		}
+	}
 	room := max(0, MaxProblems-len(s.Problems))
 	s.Problems = append(s.Problems, other.Problems[:min(room, len(other.Problems))]...)
 }

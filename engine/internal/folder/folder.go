@@ -46,6 +46,7 @@ func (j Job) Run(ctx context.Context) (Summary, error) {
 	if err != nil {
 		return total, err
 	}
+	j.Reading.Series = new(corpus.Series)
 	summaries := make([]corpus.Summary, len(jobs))
 	var pending []*task
 	for i, job := range jobs {
@@ -69,10 +70,19 @@ func (j Job) Run(ctx context.Context) (Summary, error) {
 			total.Written++
 		}
 	}
-	if err == nil && total.Files == 0 && len(total.Problems) > 0 && j.Share == nil {
-		err = fmt.Errorf("no input could be used, such as %s", total.Problems[0])
+	if err == nil && j.Share == nil {
+		err = j.check(total.Summary)
 	}
+	total.FieldsSeen = nil
 	return total, err
+}
+
+// check finds the faults that only all files together can show.
+func (j *Job) check(total corpus.Summary) error {
+	if total.Files == 0 && len(total.Problems) > 0 {
+		return fmt.Errorf("no input could be used, such as %s", total.Problems[0])
+	}
+	return j.Reading.CheckFields(total)
 }
 
 // plan returns this shard's jobs, and settles whether the run has several files.

@@ -102,15 +102,15 @@ func (o *Output) Commit(summary any) (err error) {
 	if o.record.Summary, err = json.Marshal(summary); err != nil {
 		return fmt.Errorf("summary of %s: %w", o.job.Input, err)
 	}
-	if err := o.file.Commit(); err != nil {
-		return err
-	}
-	// A record that a crash cuts short or loses only has its job done again, so it need not wait for the disk.
 	data, err := json.Marshal(o.record)
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(o.job.recordPath(), append(data, '\n'), 0o666)
+	// A record that a crash cuts short or loses only has its job done again, so it need not wait for the disk.
+	if err := os.WriteFile(o.job.recordPath(), append(data, '\n'), 0o666); err != nil {
+		return err
+	}
+	return o.file.Commit()
 }
 
 // Discard abandons the output. After Commit it does nothing.
