@@ -8,8 +8,8 @@ import (
 	"github.com/segmentio/asm/utf8"
 
 	"geokde/engine/corpus/internal/columnar"
-	"geokde/engine/corpus/internal/frame"
 	"geokde/engine/corpus/internal/timestamp"
+	"geokde/engine/internal/frame"
 	"geokde/engine/post"
 )
 

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/net/html"
 
 	"geokde/engine/corpus/internal/geotag"
-	"geokde/engine/corpus/internal/jsonscan"
+	"geokde/engine/internal/jsonscan"
 )
 
 // dialect is a platform as one run reads it.

@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"errors"
 
-	"geokde/engine/corpus/internal/frame"
 	"geokde/engine/corpus/internal/pyliteral"
+	"geokde/engine/internal/frame"
 )
 
 var errBrokenEvent = errors.New("the event's data is not whole JSON")

@@ -95,8 +95,8 @@ func TestSoundFilesOfOtherKindsAreUnsupported(t *testing.T) {
 	// A zstd frame of one raw block, whose header names dictionary 7.
 	const needsDictionary = "\x28\xb5\x2f\xfd\x21\x07\x01\x09\x00\x00a"
 	checkCases(t, map[string]fileCase{
-		"7z":         {content: "7z\xbc\xaf\x27\x1c\x00\x04", err: "a 7z archive is not supported"},
-		"lz4":        {content: "\x04\x22\x4d\x18\x64\x40\xa7", err: "LZ4 compression is not supported"},
+		"7z":         {content: "7z\xbc\xaf\x27\x1c\x00\x04", err: "7-Zip archives are not supported"},
+		"lz4":        {content: "\x04\x22\x4d\x18\x64\x40\xa7", err: "LZ4 files are not supported"},
 		"dictionary": {content: needsDictionary, err: "input: zstd compression with a dictionary is not supported"},
 	})
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"geokde/engine/corpus/internal/delimited"
-	"geokde/engine/corpus/internal/frame"
+	"geokde/engine/internal/frame"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"slices"
 
-	"geokde/engine/corpus/internal/jsonscan"
+	"geokde/engine/internal/jsonscan"
 	"geokde/engine/post"
 )
 

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"errors"
 
-	"geokde/engine/corpus/internal/jsonscan"
+	"geokde/engine/internal/jsonscan"
 	"geokde/engine/post"
 )
 

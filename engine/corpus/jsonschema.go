@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"geokde/engine/corpus/internal/jsonscan"
+	"geokde/engine/internal/jsonscan"
 )
 
 // jsonSchema holds every path that is picked out of a JSON record. One set serves all the

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
-	"geokde/engine/corpus/internal/frame"
 	"geokde/engine/corpus/internal/geotag"
+	"geokde/engine/internal/frame"
 	"geokde/engine/post"
 )
 

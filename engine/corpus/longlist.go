@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"sync"
 
-	"geokde/engine/corpus/internal/jsonscan"
+	"geokde/engine/internal/jsonscan"
 )
 
 // listOpening matches a file up to its list, where that is all that it holds and may be of any size:

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"geokde/engine/corpus/internal/jsonscan"
+	"geokde/engine/internal/jsonscan"
 	"geokde/engine/post"
 )
 

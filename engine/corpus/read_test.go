@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"geokde/engine/corpus/internal/delimited"
-	"geokde/engine/corpus/internal/frame"
+	"geokde/engine/internal/frame"
 )
 
 // each makes the newWorker of a work function that needs no state.

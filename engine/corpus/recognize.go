@@ -7,10 +7,10 @@ import (
 	"unicode/utf8"
 
 	"geokde/engine/corpus/internal/delimited"
-	"geokde/engine/corpus/internal/frame"
 	"geokde/engine/corpus/internal/geotag"
-	"geokde/engine/corpus/internal/jsonscan"
 	"geokde/engine/corpus/internal/timestamp"
+	"geokde/engine/internal/frame"
+	"geokde/engine/internal/jsonscan"
 )
 
 // sampleSize is how much of a file its format is told from.

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"geokde/engine/corpus/internal/frame"
-	"geokde/engine/corpus/internal/jsonscan"
 	"geokde/engine/corpus/internal/timestamp"
 	"geokde/engine/corpus/internal/unpack"
+	"geokde/engine/internal/frame"
+	"geokde/engine/internal/jsonscan"
 )
 
 // academictwitteR saves each page of API v2 as data_ID.json, with its includes in users_ID.json.

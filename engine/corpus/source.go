@@ -6,9 +6,9 @@ import (
 	"io/fs"
 	"strings"
 
-	"geokde/engine/corpus/internal/frame"
 	"geokde/engine/corpus/internal/timestamp"
 	"geokde/engine/corpus/internal/unpack"
+	"geokde/engine/internal/frame"
 	"geokde/engine/internal/ordered"
 )
 

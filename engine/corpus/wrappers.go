@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"geokde/engine/corpus/internal/jsonscan"
+	"geokde/engine/internal/jsonscan"
 )
 
 // maxWrapping is how many objects deep posts are looked for. X's timelines have them at about ten.

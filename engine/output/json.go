@@ -5,8 +5,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"github.com/tidwall/gjson"
-	"github.com/tidwall/pretty"
+	"geokde/engine/internal/jsonscan"
 )
 
 const (
@@ -23,6 +22,7 @@ type jsonRows struct {
 	head, tail []member
 	candidates [][]member
 	compact    []byte
+	scanner    jsonscan.Scanner
 }
 
 // member is a column with its key, as `,"name":`, or `{"name":` at the start of an object.
@@ -121,7 +121,7 @@ func (j *jsonRows) appendOriginal(out []byte, r *row) []byte {
 	doc := r.doc
 	const key = `"` + estimateKey + `"`
 	object := bytes.TrimSpace(doc.Raw)
-	if !bytes.HasPrefix(object, []byte{'{'}) || !gjson.ValidBytes(object) {
+	if !j.scanner.IsStandardObject(object) {
 		out = appendString(append(out, `{"id":`...), doc.ID)
 		out = appendString(append(out, `,"text":`...), doc.Text)
 		if len(object) > 0 {
@@ -130,15 +130,15 @@ func (j *jsonRows) appendOriginal(out []byte, r *row) []byte {
 		return append(j.appendRow(append(out, ","+key+":"...), r), '}')
 	}
 	if bytes.IndexByte(object, '\n') >= 0 || bytes.IndexByte(object, '\r') >= 0 {
-		j.compact = pretty.UglyInPlace(append(j.compact[:0], object...))
+		j.compact = jsonscan.AppendOnOneLine(j.compact[:0], object)
 		object = j.compact
 	}
 
 	start := len(out)
 	if bytes.Contains(object, []byte(key)) {
-		if earlier := gjson.GetBytes(object, estimateKey); earlier.Exists() {
-			out = j.appendRow(append(out, object[:earlier.Index]...), r)
-			return repair(append(out, object[earlier.Index+len(earlier.Raw):]...), start)
+		if earlier := j.scanner.Member(object, estimateKey); earlier.Found() {
+			out = j.appendRow(append(out, object[:earlier.Start]...), r)
+			return repair(append(out, object[earlier.End:]...), start)
 		}
 	}
 	members := bytes.TrimSpace(object[:len(object)-1])

@@ -54,7 +54,7 @@ func TestOriginalObjects(t *testing.T) {
 	const estimate = `"geokde":{"id":"1","lat":null,"lon":null,"confidence":null,"radius_km":null,"words":0,"place":null,"country":null,"retweet":false,"region":null,"country_confidence":null,"region_confidence":null,"place_confidence":null}`
 	for raw, want := range map[string]string{
 		`{"id": 1212345678901234567890, "place": "\u00e9"}`: `{"id": 1212345678901234567890, "place": "\u00e9",%}`,
-		"{\r\n  \"a\": [1, \"b \\\" c\"]\r\n}\n":            `{"a":[1,"b \" c"],%}`,
+		"{\r\n  \"a\": [1, \"b \\\" c\"]\r\n}\n":            `{"a": [1, "b \" c"],%}`,
 		`{ }`:                                               `{%}`,
 		"{\"a\":\"\xff\"}":                                  `{"a":"` + replacement + `",%}`,
 		`{"a":1,"geokde":{"lat":3},"b":2}`:                  `{"a":1,%,"b":2}`,

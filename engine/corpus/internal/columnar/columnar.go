@@ -13,7 +13,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
 
-	"geokde/engine/corpus/internal/frame"
+	"geokde/engine/internal/frame"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"errors"
 	"slices"
 
-	"geokde/engine/corpus/internal/frame"
+	"geokde/engine/internal/frame"
 	"geokde/kernels"
 )
 

@@ -11,8 +11,8 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"github.com/ulikunitz/xz"
 
-	"geokde/engine/corpus/internal/frame"
 	"geokde/engine/corpus/internal/inflate"
+	"geokde/engine/internal/frame"
 )
 
 const (
@@ -40,28 +40,7 @@ func decompressorFor(head []byte) decompressor {
 	case has(0, "\x28\xb5\x2f\xfd"), has(1, "\x2a\x4d\x18") && head[0]>>4 == 5: // a frame, or a skippable one
 		return openZstd
 	}
-	for _, other := range unsupported {
-		if has(0, other.magic) {
-			return func(*Content) (io.Reader, error) { return nil, other.kind }
-		}
-	}
 	return nil
-}
-
-var unsupported = []struct {
-	magic string
-	kind  frame.Unsupported
-}{
-	{"7z\xbc\xaf\x27\x1c", "a 7z archive"},
-	{"Rar!\x1a\x07", "a RAR archive"},
-	{"PK\x07\x08PK", "a zip archive in several parts"},
-	{"\x04\x22\x4d\x18", "LZ4 compression"},
-	{"\x02\x21\x4c\x18", "LZ4 compression"},
-	{"\x5d\x00\x00\x80\x00", "LZMA compression"},
-	{"LZIP\x01", "lzip compression"},
-	{"\x89LZO\x00", "LZO compression"},
-	{"\xff\x06\x00\x00sNaPpY", "Snappy compression"},
-	{"\x1f\x9d", "the .Z compression of Unix"},
 }
 
 // explained tells a feature that a decoder lacks from damage.

@@ -7,7 +7,7 @@ import (
 	"os"
 	"sync/atomic"
 
-	"geokde/engine/corpus/internal/frame"
+	"geokde/engine/internal/frame"
 )
 
 // Stdin is the name that stands for standard input.

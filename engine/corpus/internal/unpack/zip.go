@@ -12,9 +12,9 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	"geokde/engine/corpus/internal/frame"
 	"geokde/engine/corpus/internal/inflate"
 	"geokde/engine/corpus/internal/workbook"
+	"geokde/engine/internal/frame"
 )
 
 const (

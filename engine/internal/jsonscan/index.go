@@ -11,6 +11,8 @@ const (
 	// A window's tokens should stay in a core's cache. It grows for a long record, up to a bound on memory.
 	usualWindow   = 128 << 10
 	largestWindow = 2 << 20
+
+	stackSize = 2 * MaxDepth // a power of two, so that a mask stands in for a bounds check
 )
 
 // index holds the tokens of a window on the data. It checks the grammar for 64 tokens at a
@@ -23,10 +25,10 @@ type index struct {
 
 	opens, closes, colons, commas, quotes kernels.Marks // of tokens
 
-	closers          []uint32 // by the token that opens an object or array, the one that closes it
-	checked, unknown int      // the tokens of the last sound value are from checked to just before unknown
-	passed           int      // before this position, the index does not move
-	stack            [MaxDepth]uint32
+	closers          []uint32          // by the token that opens an object or array, the one that closes it
+	checked, unknown int               // the tokens of the last sound value are from checked to just before unknown
+	passed           int               // before this position, the index does not move
+	stack            [stackSize]uint32 // by depth, the token that is open and its kind
 }
 
 func (x *index) reset(data []byte) {
@@ -128,6 +130,7 @@ func isLiteral(text []byte) bool {
 func (x *index) checkValue(first int) (sound, unfinished bool) {
 	var carry grammar
 	depth, inObject := 0, uint64(0)
+	x.checked, x.stack[0] = x.unknown, uint32(first)<<8
 	for block, within := first/64, ^uint64(0)<<(first%64); block*64 < len(x.Kinds); block, within = block+1, ^uint64(0) {
 		if left := len(x.Kinds) - block*64; left < 64 {
 			within &= 1<<left - 1
@@ -153,30 +156,22 @@ func (x *index) checkValue(first int) (sound, unfinished bool) {
 // pair matches the brackets among 64 tokens, until the depth is 0; it is negative after a fault. It returns
 // which tokens have an object as the innermost thing that is open after them, and the last bracket that it took.
 func (x *index) pair(base int, brackets uint64, depth int, inObject uint64) (_ int, _ uint64, last int) {
-	kinds, closers := x.Kinds, x.closers
+	// Whether a bracket opens or closes is hard to predict, so each does the work of both.
+	// In ASCII, an opening one has bit 1 set, its closing one is two after it, and a curly one has bit 5 set.
+	kinds, closers := x.Kinds, x.closers[:len(x.Kinds)]
 	for ; brackets != 0; brackets &= brackets - 1 {
-		bit := bits.TrailingZeros64(brackets)
-		last = base + bit
-		// In ASCII, an opening bracket has bit 1 set, its closing one is two after it, and a curly one has bit 5 set.
-		kind := kinds[last]
-		if kind&2 != 0 {
-			if uint(depth) >= MaxDepth {
-				return -1, 0, 0
-			}
-			x.stack[depth] = uint32(last)<<8 | uint32(kind)
-			depth++
-		} else {
-			opener := x.stack[(depth-1)&(MaxDepth-1)]
-			if byte(opener)+2 != kind {
-				return -1, 0, 0
-			}
-			closers[opener>>8] = uint32(last)
-			if depth--; depth == 0 {
-				break
-			}
-			kind = byte(x.stack[(depth-1)&(MaxDepth-1)])
+		last = base + bits.TrailingZeros64(brackets)
+		kind := uint32(kinds[last])
+		opener, opening := x.stack[depth&(stackSize-1)], kind&2
+		x.stack[(depth+1)&(stackSize-1)], closers[opener>>8] = uint32(last)<<8|kind, uint32(last)
+		depth += int(opening) - 1
+		if byte((opener+2)^kind)&byte(opening>>1-1) != 0 || depth > MaxDepth {
+			return -1, 0, 0
+		} else if depth == 0 {
+			break
 		}
-		inObject ^= (inObject ^ -uint64(kind>>5&1)) & (^uint64(0) << (bit & 63))
+		curly := -uint64(x.stack[depth&(stackSize-1)] >> 5 & 1)
+		inObject ^= (inObject ^ curly) & (brackets | -brackets)
 	}
 	return depth, inObject, last
 }

@@ -12,23 +12,34 @@ import (
 // Half a surrogate pair becomes U+FFFD, and a bad escape stays as it is.
 func AppendUnescaped(out, text []byte) []byte {
 	for len(text) > 0 {
-		// Most scripts come as long runs of escapes, which this takes first.
-		r, size := kernels.CodeUnit(text), 6
+		if text[0] != '\\' {
+			plain := 1 // often just the space between two escaped words
+			if at(text, 1) == '\\' {
+				out = append(out, text[0])
+			} else if plain = bytes.IndexByte(text, '\\'); plain >= 0 {
+				out = append(out, text[:plain]...)
+			} else {
+				return append(out, text...)
+			}
+			text = text[plain:]
+		}
+		// Most scripts come as long runs of escapes of two or three bytes.
+		r := kernels.CodeUnit(text)
+		for ; r >= 0x80 && !utf16.IsSurrogate(r); r = kernels.CodeUnit(text) {
+			if text = text[6:]; r >= 0x800 {
+				out = append(out, 0xe0|byte(r>>12), 0x80|byte(r>>6)&0x3f, 0x80|byte(r)&0x3f)
+			} else {
+				out = append(out, 0xc0|byte(r>>6), 0x80|byte(r)&0x3f)
+			}
+		}
+		size := 6
 		switch {
-		case r >= 0x800 && !utf16.IsSurrogate(r):
-			out, text = append(out, 0xe0|byte(r>>12), 0x80|byte(r>>6)&0x3f, 0x80|byte(r)&0x3f), text[6:]
-			continue
-		case r >= 0x800:
+		case r >= 0x80:
 			if pair := utf16.DecodeRune(r, kernels.CodeUnit(text[6:])); pair != utf8.RuneError {
 				r, size = pair, 12
 			}
 		case r >= 0:
-		case text[0] != '\\':
-			plain := bytes.IndexByte(text, '\\')
-			if plain < 0 {
-				return append(out, text...)
-			}
-			out, text = append(out, text[:plain]...), text[plain:]
+		case at(text, 0) != '\\':
 			continue
 		default:
 			if r, size = rune(shortEscapes[at(text, 1)]), 2; r == 0 {

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"geokde/engine/corpus/internal/frame"
+	"geokde/engine/internal/frame"
 )
 
 var (
