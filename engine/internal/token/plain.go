@@ -24,6 +24,7 @@ const (
 	plainLetter
 	plainMark
 	plainSigil
+	orderedMark // plain in a script without spaces, unless another mark follows and may have to change places
 )
 
 // splitPlain adds the words of the batch's bytes from start to end, for as long
@@ -38,23 +39,25 @@ func (s *splitter) splitPlain(b *Batch, start, end int) int {
 			}
 			first = plainLetter
 		}
-		if first == plainLetter || first == plainUnspaced {
+		if first == plainUnspaced {
+			if at = s.plainPairs(b, start, end); at == start {
+				break
+			}
+			start = at
+			continue
+		}
+		if first == plainLetter {
 			for next = plainSeparator; at < end; {
 				kind, after := s.plainAt(b.Bytes, at)
-				if kind != first && (kind != plainMark || first != plainLetter) {
+				if kind != plainLetter && kind != plainMark {
 					next = kind
 					break
 				}
 				at = after
 			}
 		}
-		if next == notPlain || next == plainMark {
+		if next == notPlain || next == plainMark || next == orderedMark {
 			break
-		}
-		if first == plainUnspaced {
-			for ; start+6 < at; start += 3 {
-				b.Keys = append(b.Keys, format.Span{Start: uint32(start), End: uint32(start + 6)})
-			}
 		}
 		if first != plainSeparator {
 			b.Keys = append(b.Keys, format.Span{Start: uint32(start), End: uint32(at)})
@@ -64,13 +67,46 @@ func (s *splitter) splitPlain(b *Batch, start, end int) int {
 	return start
 }
 
+// plainPairs is addPairs for a run without spaces that begins at start. It returns
+// where the run ends, or start if it needs normalizing.
+func (s *splitter) plainPairs(b *Batch, start, end int) int {
+	text, keys := b.Bytes, b.Keys
+	first, second, at := start, start, start+3
+	for last := plainUnspaced; at < end; at += 3 {
+		kind := unseen
+		if x := binary.LittleEndian.Uint32(text[at : at+4]); x&0xc0c0f0 == 0x8080e0 {
+			kind = s.plain[threeByteIndex(x)]
+		}
+		after := at + 3
+		if kind == unseen {
+			kind, after = s.plainAt(text, at)
+		}
+		isMark := kind == plainMark || kind == orderedMark
+		if kind == plainUnspaced {
+			if second > start {
+				keys = append(keys, format.Span{Start: uint32(first), End: uint32(at)})
+			}
+			first, second = second, at
+		} else if kind == notPlain || isMark && (last == orderedMark || after != at+3) {
+			return start
+		} else if !isMark {
+			break
+		}
+		last = kind
+	}
+	b.Keys = append(keys, format.Span{Start: uint32(first), End: uint32(at)})
+	return at
+}
+
+func threeByteIndex(x uint32) uint32 { return threeBytes + (x&0xf<<12 | x>>2&0xfc0 | x>>16&0x3f) }
+
 // plainAt tells the kind of a character, and where it ends. The text goes on for four bytes.
 func (s *splitter) plainAt(text []byte, at int) (plainKind, int) {
 	x, size := binary.LittleEndian.Uint32(text[at:at+4]), 1
 	index := x & 0x7f
 	switch {
 	case x&0xc0c0f0 == 0x8080e0:
-		index, size = threeBytes+(x&0xf<<12|x>>2&0xfc0|x>>16&0x3f), 3
+		index, size = threeByteIndex(x), 3
 	case x&0xc0e0 == 0x80c0 && x&0x1e != 0:
 		index, size = x&0x1f<<6|x>>8&0x3f, 2
 	case x&0x80 != 0:
@@ -93,7 +129,11 @@ func (s *splitter) plainKindOf(encoded []byte) plainKind {
 		return notPlain
 	case c.kind == separator:
 		return plainSeparator
-	case string(normal[:c.size]) != string(encoded) || s.posts && (c.composes || c.order != 0 && c.order != virama):
+	case string(normal[:c.size]) != string(encoded) || s.posts && c.composes:
+		return notPlain
+	case s.posts && c.order > virama && c.kind == mark:
+		return orderedMark
+	case s.posts && c.order != 0 && c.order != virama:
 		return notPlain
 	case c.kind == letter:
 		return plainLetter

@@ -1,6 +1,8 @@
 package token
 
 import (
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -13,5 +15,25 @@ func TestExpansionsCannotMultiplyALongText(t *testing.T) {
 	}
 	if keys := tokenizer.keys(strings.Repeat(blessing, 1000)); len(keys) != 1000*wordsOfIt {
 		t.Errorf("a short text has %d keys", len(keys))
+	}
+}
+
+func TestWordsThatAreTakenWhereTheyLieEqualThoseThatAreBuilt(t *testing.T) {
+	characters := []rune("aé#@' _\u0301\u0323\u0316\u05b0東京のかﾞ\u3099ー、กทำ\u0e35\u0e38\u0e3a\u0e48\u0e49क\u093c\u094d\u093f\u1037\u1039\u200d😀")
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, name := range []string{Posts, Paper} {
+		usual, building := newTokenizer(t, name, Options{}), newTokenizer(t, name, Options{})
+		for i := range building.splitter.plain {
+			building.splitter.plain[i] = notPlain
+		}
+		for range 100_000 {
+			text := make([]rune, 1+random.IntN(6))
+			for i := range text {
+				text[i] = characters[random.IntN(len(characters))]
+			}
+			if got, want := usual.keys(string(text)), building.keys(string(text)); !slices.Equal(got, want) {
+				t.Fatalf("%s: %+q gives %+q, want %+q", name, string(text), got, want)
+			}
+		}
 	}
 }
