@@ -128,3 +128,37 @@ func TestFigureFile(t *testing.T) {
 		t.Errorf("an unknown extension: %v", err)
 	}
 }
+
+func TestVariantFigure(t *testing.T) {
+	withEitherMethod(t, func(t *testing.T, train TrainOptions) {
+		m := threeTownModel(t, train, Options{})
+		f, err := m.VariantFigure([]string{"gone", "GONE"}, []string{"pata"}, FigureOptions{SmoothKm: 50})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if lyon, lima := valueOnMap(f, atLyon), valueOnMap(f, atLima); lyon != 1 || lima != 0 || !f.View.Contains(atLima) || !strings.Contains(f.Caption, "40 of “gone”") {
+			t.Errorf("Lyon has %v and Lima %v in %+v; %s", lyon, lima, f.View, f.Caption)
+		}
+		for _, c := range f.Cells {
+			if km := geo.Km(geo.Point{Lat: c.South, Lon: c.West}, atLyon); km < 50 && c.Thin || km > 130 && km < 160 && !c.Thin {
+				t.Fatalf("%.0f km from Lyon: %+v", km, c)
+			}
+		}
+		if _, err := m.VariantFigure([]string{"gone"}, []string{"Gone"}, FigureOptions{}); err == nil {
+			t.Error("mapped a word against itself")
+		}
+	})
+}
+
+func TestFixedScale(t *testing.T) {
+	m := threeTownModel(t, byPlainCounts(), Options{})
+	o := FigureOptions{SmoothKm: 50, Scale: maps.Range{High: 200}}
+	for _, word := range []string{"gone", "ok"} {
+		if f, err := m.WordFigure(t.Context(), word, false, o); err != nil || f.Range != o.Scale || f.Min != 2 {
+			t.Errorf("%s: %v", word, err)
+		}
+	}
+	if _, err := m.WordFigure(t.Context(), "gone", true, o); !errors.Is(err, ErrOption) {
+		t.Errorf("ratios from 0: %v", err)
+	}
+}

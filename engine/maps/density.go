@@ -65,6 +65,16 @@ func (d *Density) Points() int64 { return d.points }
 // Cells returns the count in each cell that has points, and the side of a cell in degrees. That size suits the
 // view (the zero view stands for the bulk of the points), and is larger where the points are few.
 func (d *Density) Cells(view places.Box) (cells []Cell, degrees float64) {
+	return d.cellsAcross(view, func(filled int) float64 { return max(30, min(300, 2.5*math.Sqrt(float64(filled)))) })
+}
+
+// CellsByView is Cells with a size that does not depend on how many points there are.
+func (d *Density) CellsByView(view places.Box) (cells []Cell, degrees float64) {
+	return d.cellsAcross(view, func(int) float64 { return 120 })
+}
+
+// cellsAcross is told how many cells should span the view, given how many of its bins have points.
+func (d *Density) cellsAcross(view places.Box, wanted func(filled int) float64) (cells []Cell, degrees float64) {
 	stored := storedSizes[d.level]
 	cells = d.bins.cells(stored)
 	if len(cells) == 0 {
@@ -73,7 +83,7 @@ func (d *Density) Cells(view places.Box) (cells []Cell, degrees float64) {
 	if view == (places.Box{}) {
 		view = bulk(cells, Linear, mostOfIt)
 	}
-	across := max(30, min(300, 2.5*math.Sqrt(float64(len(inView(cells, view))))))
+	across := wanted(len(inView(cells, view)))
 	var size int32
 	for _, size = range &shownSizes {
 		if size%stored == 0 && float64(size)/perDegree >= 0.7*extent(view)/across {

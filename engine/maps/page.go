@@ -36,7 +36,7 @@ var (
 	seaInk    = color.RGBA{226, 235, 241, 255}
 	veilInk   = color.NRGBA{seaInk.R, seaInk.G, seaInk.B, 200}
 	landInk   = color.RGBA{252, 252, 250, 255}
-	casingInk = color.NRGBA{255, 255, 255, 90} // shows borders on dark cells
+	casingInk = color.NRGBA{255, 255, 255, 130} // shows borders on dark cells
 	borderInk = color.NRGBA{70, 76, 86, 170}
 	regionInk = color.NRGBA{70, 76, 86, 85}
 )

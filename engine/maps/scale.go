@@ -88,8 +88,11 @@ func (f *Figure) ramp(cells []Cell, areas []Area) *ramp {
 	}
 	r := &ramp{scale: f.Scale, percent: f.Percent, low: ends.Low, high: ends.High, under: slices.Min(all) < ends.Low, over: slices.Max(all) > ends.High}
 	shade := sequential
-	if f.Scale.diverges() {
+	switch f.Scale {
+	case Ratio:
 		shade = diverging
+	case Share: // most of such a map lies at the ends, where the darkest colours would hide the borders
+		shade = func(t float64) colorful.Color { return diverging(0.16 + 0.68*t) }
 	}
 	for i := range r.colours {
 		red, green, blue := shade(float64(i) / 255).Clamped().RGB255()

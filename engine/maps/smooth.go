@@ -74,7 +74,7 @@ type Kernel struct {
 // NewKernel takes cells small enough for the kernel to look round in a picture of the view, and no smaller.
 func NewKernel(km float64, view places.Box) Kernel {
 	bandwidth := km / kmPerDegree
-	wanted := max(bandwidth/16, min(bandwidth/2, extent(view)/300), extent(view)/2000)
+	wanted := max(bandwidth/16, min(bandwidth/2, extent(view)/450), extent(view)/2000)
 	k := Kernel{Km: km}
 	for _, degrees := range [...]float64{0.005, 0.01, 0.02, 0.025, 0.04, 0.05, 0.1, 0.125, 0.2, 0.25, 0.4, 0.5, 1, 2} {
 		if k.Grid.Rows == 0 || degrees <= 1.2*wanted {

@@ -1,4 +1,4 @@
-package engine
+package figure
 
 import (
 	"cmp"
@@ -7,22 +7,22 @@ import (
 	"path/filepath"
 	"strings"
 
+	"geokde/engine/internal/option"
 	"geokde/engine/maps"
 	"geokde/format/atomicfile"
 )
 
-// FigureFile is a map on its way to a file, which is untouched until Commit.
-type FigureFile struct {
+// File is a map on its way to a file, which is untouched until Commit.
+type File struct {
 	out       *atomicfile.File
 	extension string
 }
 
-// CreateFigure starts a PNG, SVG or GeoJSON file, by the path's extension, unless that file is one of the inputs.
-// Call it before the work, so that a wrong path costs none of it, and defer Discard.
-func CreateFigure(path string, inputs ...string) (*FigureFile, error) {
+// Create starts a PNG, SVG or GeoJSON file, by the path's extension, unless that file is one of the inputs.
+func Create(path string, inputs ...string) (*File, error) {
 	extension := strings.ToLower(filepath.Ext(path))
 	if extension != ".png" && extension != ".svg" && extension != ".geojson" && extension != ".json" {
-		return nil, wrongOption("cannot tell what to write to %q: end the name in .png, .svg or .geojson", path)
+		return nil, option.Errorf("cannot tell what to write to %q: end the name in .png, .svg or .geojson", path)
 	}
 	if err := atomicfile.CheckDistinct(path, inputs...); err != nil {
 		return nil, err
@@ -31,11 +31,11 @@ func CreateFigure(path string, inputs ...string) (*FigureFile, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &FigureFile{out, extension}, nil
+	return &File{out, extension}, nil
 }
 
 // Commit writes the figure. It returns the texts that a PNG shows in part or not at all, for lack of their script.
-func (f *FigureFile) Commit(ctx context.Context, figure *maps.Figure) (leftOut []string, err error) {
+func (f *File) Commit(ctx context.Context, figure *maps.Figure) (leftOut []string, err error) {
 	var write func(io.Writer) error
 	switch f.extension {
 	case ".png":
@@ -52,4 +52,4 @@ func (f *FigureFile) Commit(ctx context.Context, figure *maps.Figure) (leftOut [
 }
 
 // Discard abandons the file. After Commit it does nothing.
-func (f *FigureFile) Discard() { f.out.Discard() }
+func (f *File) Discard() { f.out.Discard() }
