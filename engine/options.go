@@ -2,10 +2,10 @@ package engine
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 
 	"geokde/engine/internal/locate"
+	"geokde/engine/internal/option"
 	"geokde/engine/internal/paper"
 	"geokde/engine/output"
 	"geokde/engine/places"
@@ -13,7 +13,7 @@ import (
 )
 
 // ErrOption is wrapped by every error that an option's value is to blame for.
-var ErrOption = errors.New("wrong option")
+var ErrOption = option.Err
 
 type optionError struct{ error }
 
