@@ -22,19 +22,26 @@ type dialect struct {
 	plain             bool // amend has nothing to do
 }
 
+// usualPaths are those of the platforms without marks.
+type usualPaths struct {
+	of      [roleCount][]string
+	authors []string // ids, and then handles
+}
+
 // dialectsFor returns those with marks, and last the usual one.
 func dialectsFor(o *Options, fields []field) (dialects []*dialect) {
-	var usual [roleCount][]string
+	var usual usualPaths
 	all := platforms()
 	for _, p := range all {
 		for r, list := range p.paths {
-			if p.marks == "" {
-				usual[r] = append(usual[r], strings.Fields(list)...)
+			if p.marks == "" && (r == roleHandle || !fields[r].off) {
+				usual.of[r] = append(usual.of[r], strings.Fields(list)...)
 			}
 		}
 	}
+	usual.authors = slices.Concat(usual.of[roleUser], usual.of[roleHandle])
 	if o.NoText { // located points may be inside the original objects
-		usual[roleLat], usual[roleLon] = append(usual[roleLat], "geokde.lat"), append(usual[roleLon], "geokde.lon")
+		usual.of[roleLat], usual.of[roleLon] = append(usual.of[roleLat], "geokde.lat"), append(usual.of[roleLon], "geokde.lon")
 	}
 	for _, p := range append(slices.DeleteFunc(all, func(p platform) bool { return p.marks == "" }), platform{}) {
 		dialects = append(dialects, newDialect(p, &usual, fields))
@@ -42,7 +49,7 @@ func dialectsFor(o *Options, fields []field) (dialects []*dialect) {
 	return dialects
 }
 
-func newDialect(p platform, usual *[roleCount][]string, fields []field) *dialect {
+func newDialect(p platform, usual *usualPaths, fields []field) *dialect {
 	d := &dialect{platform: p, kinds: strings.Fields(p.kinds), otherKinds: strings.Fields(p.otherKinds)}
 	d.plain = p.retweetIs+p.idPrefix+p.keyCollection == "" && !p.html && !p.federated && !p.languages && !p.corners && !p.escapes && !d.hasEvents()
 	for mark := range strings.FieldsSeq(p.marks) {
@@ -50,13 +57,13 @@ func newDialect(p platform, usual *[roleCount][]string, fields []field) *dialect
 	}
 	namesOf := func(r role) []string {
 		if p.paths[r] == "" {
-			return usual[r]
+			return usual.of[r]
 		}
 		before, after, withUsual := strings.Cut(p.paths[r], "...")
 		if !withUsual {
 			return strings.Fields(before)
 		}
-		return slices.Concat(strings.Fields(before), usual[r], strings.Fields(after))
+		return slices.Concat(strings.Fields(before), usual.of[r], strings.Fields(after))
 	}
 	d.names = make([][]string, len(fields))
 	for i, f := range fields {
@@ -64,6 +71,8 @@ func newDialect(p platform, usual *[roleCount][]string, fields []field) *dialect
 		case f.off:
 		case f.names != nil:
 			d.names[r] = f.names
+		case r == roleUser && p.paths[roleUser]+p.paths[roleHandle] == "":
+			d.names[r] = usual.authors
 		case r == roleUser:
 			d.names[r] = slices.Concat(namesOf(roleUser), namesOf(roleHandle))
 		default:

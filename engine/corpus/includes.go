@@ -93,7 +93,6 @@ func (j *jsonParser) lookUp(list int, id []byte, depth int) (_ object, found boo
 	if len(id) == 0 || j.scanner.Kind(d.list) != '[' {
 		return object{}, false
 	}
-	spans := j.level(depth)
 	if !d.indexed {
 		d.entries, d.indexed = d.entries[:0], true
 		j.scanner.Elements(int(d.list.Start), func(start int) int {
@@ -104,10 +103,11 @@ func (j *jsonParser) lookUp(list int, id []byte, depth int) (_ object, found boo
 		slices.SortFunc(d.entries, func(a, b directoryEntry) int { return bytes.Compare(a.id, b.id) })
 	}
 	i, found := slices.BinarySearchFunc(d.entries, id, func(e directoryEntry, id []byte) int { return bytes.Compare(e.id, id) })
-	if found {
-		j.scanner.Extract(d.entries[i].start, &j.paths, spans)
+	if !found {
+		return object{}, false
 	}
-	return object{spans, j.usual(), depth}, found
+	o, _ := j.extract(d.entries[i].start, depth)
+	return o, true
 }
 
 // expand fills in what a post of API v2 only refers to: its author's profile, its place, and other posts.
@@ -130,9 +130,8 @@ func (j *jsonParser) expand(o object) {
 	for _, slot := range j.v2.references {
 		if list := o.spans[slot]; j.scanner.Kind(list) == '[' {
 			j.scanner.Elements(int(list.Start), func(start int) int {
-				spans := j.level(o.depth + 1)
-				end := j.scanner.Extract(start, &j.paths, spans)
-				j.follow(object{spans, j.usual(), o.depth + 1})
+				reference, end := j.extract(start, o.depth+1)
+				j.follow(reference)
 				return end
 			})
 		}

@@ -20,6 +20,7 @@ type jsonRecords struct {
 // jsonParser is a worker's scratch space for JSON.
 type jsonParser struct {
 	*jsonSchema
+	view    jsonView
 	scanner jsonscan.Scanner
 	batch   *batch
 	values  [][]byte

@@ -1,7 +1,6 @@
 package corpus
 
 import (
-	"slices"
 	"strings"
 
 	"geokde/engine/internal/jsonscan"
@@ -29,14 +28,17 @@ type jsonSchema struct {
 type jsonDialect struct {
 	*dialect
 	fields  [][]jsonscan.Slot // best first
-	roles   []role            // those with any slots, the text last
 	threads []jsonscan.Slot
+
+	// In a view.
+	whole *jsonDialect
+	roles []role // those with any slots, the text last
 }
 
 // jsonMark gives a dialect away if all three slots are filled. Slot 0, the record itself, always is.
 type jsonMark struct {
 	slots   [3]jsonscan.Slot
-	dialect *jsonDialect
+	dialect int
 }
 
 func newJSONSchema(p *plan) *jsonSchema {
@@ -50,12 +52,17 @@ func newJSONSchema(p *plan) *jsonSchema {
 		}
 		return slot
 	}
+	lists := map[*string][]jsonscan.Slot{} // dialects share most of theirs
 	addAll := func(paths []string) []jsonscan.Slot {
-		slots := make([]jsonscan.Slot, len(paths))
-		for i, path := range paths {
-			slots[i] = add(path)
+		if len(paths) == 0 {
+			return nil
 		}
-		return slots
+		if lists[&paths[0]] == nil {
+			for _, path := range paths {
+				lists[&paths[0]] = append(lists[&paths[0]], add(path))
+			}
+		}
+		return lists[&paths[0]]
 	}
 	for r, f := range p.fields {
 		for _, name := range f.names {
@@ -68,14 +75,11 @@ func newJSONSchema(p *plan) *jsonSchema {
 	}
 	for _, d := range p.dialects {
 		slotted := &jsonDialect{dialect: d, fields: make([][]jsonscan.Slot, len(d.names)), threads: addAll(strings.Fields(d.threads))}
-		for r, names := range slices.Backward(d.names) {
-			if slotted.fields[r] = addAll(names); len(names) > 0 && role(r) != roleText {
-				slotted.roles = append(slotted.roles, role(r))
-			}
+		for r, names := range d.names {
+			slotted.fields[r] = addAll(names)
 		}
-		slotted.roles = append(slotted.roles, roleText)
 		for _, paths := range d.marks {
-			mark := jsonMark{dialect: slotted}
+			mark := jsonMark{dialect: len(s.dialects)}
 			copy(mark.slots[:], addAll(paths))
 			s.marks = append(s.marks, mark)
 		}
@@ -87,15 +91,4 @@ func newJSONSchema(p *plan) *jsonSchema {
 	s.errors, s.statuses = addAll(strings.Fields("error errors")), addAll(strings.Fields("status code status_code statusCode error_code"))
 	s.v2, s.mention = newV2Slots(add), newMentionSlots()
 	return s
-}
-
-func (s *jsonSchema) usual() *jsonDialect { return s.dialects[len(s.dialects)-1] }
-
-func (s *jsonSchema) dialectOf(spans []jsonscan.Span) *jsonDialect {
-	for i := range s.marks {
-		if m := &s.marks[i]; spans[m.slots[0]].Found() && spans[m.slots[1]].Found() && spans[m.slots[2]].Found() {
-			return m.dialect
-		}
-	}
-	return s.usual()
 }

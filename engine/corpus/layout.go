@@ -15,12 +15,14 @@ type layout struct {
 	fallback []binding // used where the better column has no value
 	extras   []binding // are taken as they stand
 	nesting  nesting
+	simple   bool // each role has one column, and the platform no rules
 	textless bool // no column has the text, unless inside an object
 }
 
 type binding struct {
 	role   role
 	column int
+	trims  bool // the value is a name, and no one's words
 }
 
 // newLayout binds the columns of a table. It asks holdsObjects whether the first rows have objects in a column.
@@ -41,7 +43,7 @@ func newLayout(p *plan, names []string, holdsObjects func(column int) bool) (*la
 	l.textless = !p.NoText && len(found[roleText])+len(found[roleTitle])+len(slices.Concat(found[p.firstPart():]...)) == 0
 	for r, columns := range found {
 		for i, column := range columns {
-			switch bound := (binding{role(r), column}); {
+			switch bound := (binding{role(r), column, !slices.Contains([]role{roleText, roleLocation, roleOriginal, roleTitle}, role(r))}); {
 			case bound.role >= roleCount:
 				l.extras = append(l.extras, bound)
 			case i == 0:
@@ -51,6 +53,7 @@ func newLayout(p *plan, names []string, holdsObjects func(column int) bool) (*la
 			}
 		}
 	}
+	l.simple = l.plain && !l.textless && len(l.fallback)+len(l.extras) == 0
 	return l, nil
 }
 
@@ -87,41 +90,49 @@ func (l *layout) add(w *worker, b *batch, cells [][]byte, start, end int) {
 			return
 		}
 	}
-	values := w.values
+	values, tidy := (*[roleCount][]byte)(w.values), l.simple
+	for _, bound := range l.bindings {
+		cell := cells[bound.column]
+		if values[bound.role] = cell; len(cell) > 0 && (post.MayStartMissing(cell[0]) || cell[len(cell)-1] == ' ') {
+			tidy = false
+		}
+	}
+	if user := values[roleUser]; tidy && !mayBeRounded(user) || l.amendRow(b, w.values, cells, start, end) {
+		b.add(w.values, len(b.mentions), start, end)
+	}
+}
+
+// value returns a cell as the value of a role.
+func (bound binding) value(b *batch, cells [][]byte) []byte {
+	cell := cells[bound.column]
+	if bound.trims && len(cell) > 0 && (cell[0] == ' ' || cell[len(cell)-1] == ' ') {
+		cell = bytes.TrimSpace(cell)
+	}
+	if post.Missing(cell) || bound.role == roleUser && mayBeRounded(cell) && !b.isAuthor(cell) {
+		return nil
+	}
+	return cell
+}
+
+// amendRow settles the values of a row that cannot be taken as it stands, and reports whether it is a document.
+func (l *layout) amendRow(b *batch, values, cells [][]byte, start, end int) bool {
 	if !l.plain {
 		clear(values)
 	}
 	for _, bound := range l.bindings {
-		if values[bound.role] = cells[bound.column]; post.Missing(cells[bound.column]) {
-			values[bound.role] = nil
-		}
-	}
-	if user := values[roleUser]; (hasExponent(user) || len(user) > 15) && !b.isAuthor(user) {
-		values[roleUser] = nil
+		values[bound.role] = bound.value(b, cells)
 	}
 	for _, bound := range l.fallback {
-		if value, cell := values[bound.role], cells[bound.column]; (value == nil || bound.role == roleRetweet && isFalse(value)) &&
-			!post.Missing(cell) && (bound.role != roleUser || b.isAuthor(cell)) {
-			values[bound.role] = cell
+		if value := values[bound.role]; value == nil || bound.role == roleRetweet && isFalse(value) {
+			values[bound.role] = bound.value(b, cells)
 		}
 	}
 	for _, bound := range l.extras {
 		values[bound.role] = cells[bound.column]
 	}
-	for _, r := range [...]role{roleID, roleUser, roleLang} {
-		if v := values[r]; len(v) > 0 && (v[0] == ' ' || v[len(v)-1] == ' ') {
-			values[r] = bytes.TrimSpace(v)
-		}
-	}
-	if (!l.plain || l.textless) && !l.amendRow(b, values, start, end) {
-		return
-	}
-	b.add(values, len(b.mentions), start, end)
-}
-
-// amendRow applies the platform's rules, and reports whether the row is a document.
-func (l *layout) amendRow(b *batch, values [][]byte, start, end int) bool {
 	switch {
+	case l.plain && !l.textless:
+		return true
 	case l.isOtherEvent(values[roleKind], values[roleAction]):
 		b.summary.Skipped.Notices++
 		return false

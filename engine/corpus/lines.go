@@ -42,7 +42,10 @@ func (plainText) parse(w *worker, b *batch) {
 		start := end
 		line, size := frame.Line(data[start:])
 		end += size
-		if line = slices.Clip(bytes.TrimSpace(line)); len(line) == 0 {
+		if n := len(line); n == 0 || line[0]-'!' > '~'-'!' || line[n-1]-'!' > '~'-'!' {
+			line = bytes.TrimSpace(line)
+		}
+		if line = slices.Clip(line); len(line) == 0 {
 			b.summary.Skipped.Blank++
 		} else if check.passes(start, end) {
 			if w.values[roleText] = line; post.Missing(line) {

@@ -5,7 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"unicode/utf8"
+
+	"github.com/segmentio/asm/utf8"
 
 	"geokde/engine/corpus/internal/columnar"
 )

@@ -20,16 +20,10 @@ func (b *batch) add(values [][]byte, mentions, start, end int) *Document {
 	p, v := b.plan, (*[roleCount][]byte)(values)
 	text, retweet := v[roleOriginal], true
 	if len(text) == 0 {
-		if text = v[roleText]; len(v[roleTitle]) > 0 {
-			text = b.join(v[roleTitle], text)
-		} else if len(text) == 0 {
-			text = b.join(values[p.firstPart():]...)
+		if text = v[roleText]; len(text) == 0 || len(v[roleTitle]) > 0 || text[0] == 'b' {
+			text = b.composeText(values)
 		}
-		if len(text) > 2 && text[0] == 'b' {
-			text = b.decodeBytes(text)
-		}
-		retweet = len(text) > 4 && string(text[:4]) == "RT @" || isSet(v[roleRetweet]) ||
-			len(v[roleRetweetOrCount]) > 0 && v[roleRetweetOrCount][0]-'0' > 9 && isSet(v[roleRetweetOrCount])
+		retweet = len(text) > 4 && string(text[:4]) == "RT @" || len(v[roleRetweet])+len(v[roleRetweetOrCount]) > 0 && isMarked(v)
 	}
 	if retweet && p.SkipRetweets {
 		b.count++
@@ -88,6 +82,21 @@ func (b *batch) addMore(doc *Document, values [][]byte, mentions int) error {
 		}
 	}
 	return nil
+}
+
+// composeText returns a text that is in parts, or may be in Python's bytes.
+func (b *batch) composeText(values [][]byte) []byte {
+	text := values[roleText]
+	if len(values[roleTitle]) > 0 {
+		text = b.join(values[roleTitle], text)
+	} else if len(text) == 0 {
+		text = b.join(values[b.plan.firstPart():]...)
+	}
+	return b.decodeBytes(text)
+}
+
+func isMarked(v *[roleCount][]byte) bool {
+	return isSet(v[roleRetweet]) || isSet(v[roleRetweetOrCount]) && v[roleRetweetOrCount][0]-'0' > 9
 }
 
 // join puts the parts of a text on lines of their own.
@@ -161,15 +170,13 @@ func isFalse(value []byte) bool {
 
 // hasExponent recognizes a long number that a spreadsheet has turned into one like 5.7E+017.
 func hasExponent(id []byte) bool {
-	return len(id) > 4 && (id[1] == '.' || id[1] == ',' || id[1]|0x20 == 'e') && endsInExponent(id)
+	return len(id) > 4 && (id[1]|2 == '.' || id[2] == '+') && isScientific(id) // the 2 makes a point of a comma
 }
 
-func endsInExponent(id []byte) bool {
-	mantissa, _, ok := bytes.Cut(bytes.TrimRight(id, "0123456789"), []byte("+"))
-	if !ok && id[1] != '.' { // 1e234 may be a hash, but not Java's 1.2E18
-		return false
-	}
-	return id[0]-'1' < 9 && mantissa[len(mantissa)-1]|0x20 == 'e' && len(bytes.Trim(mantissa[:len(mantissa)-1], "0123456789.,")) == 0
+func isScientific(id []byte) bool {
+	mantissa := bytes.TrimSuffix(bytes.TrimRight(id, "0123456789"), []byte("+"))
+	last := len(mantissa) - 1
+	return id[0]-'1' < 9 && mantissa[last]|0x20 == 'e' && len(bytes.Trim(mantissa[:last], "0123456789.,")) == 0
 }
 
 // isRounded reports whether an id has lost so many digits that it may be another's too. A double's
@@ -180,6 +187,11 @@ func isRounded(id []byte) bool {
 		return bytes.IndexAny(id, "eE") <= kept
 	}
 	return len(id) > kept && string(id[len(id)-8:]) == "00000000" && len(bytes.Trim(id, "0123456789")) == 0
+}
+
+// mayBeRounded is a test for isRounded that needs no call.
+func mayBeRounded(id []byte) bool {
+	return len(id) > 4 && (id[1]|2 == '.' || id[2] == '+' || len(id) > 15 && id[len(id)-3] == '0')
 }
 
 // isAuthor reports whether a value that is not missing tells its author from others.

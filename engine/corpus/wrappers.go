@@ -31,7 +31,7 @@ func (j *jsonParser) read(o object) {
 	}
 	identified := j.isIdentified(o)
 	switch {
-	case !text.Found() && !identified && anyFound(o.spans, j.notices):
+	case !text.Found() && !identified && anyFound(o.spans, j.view.notices):
 		b.summary.Skipped.Notices++
 	case j.readWrappers(o, text, identified):
 	case text.Found() && b.plan.fields[roleText].named:
@@ -133,7 +133,7 @@ func (j *jsonParser) readWrappers(o object, text jsonscan.Span, identified bool)
 	}
 	var buffer [4]jsonscan.Span
 	found, named := buffer[:0], j.batch.plan.fields[roleText].named && text.Found()
-	for _, slot := range j.wrappers {
+	for _, slot := range j.view.wrappers {
 		// A text field that the user has named is taken as it is, unless its path leads through the wrapper.
 		if span := o.spans[slot]; span.Found() && j.isWrapper(span) &&
 			(!named || j.scanner.Kind(span) == '{' && span.Start <= text.Start && text.End <= span.End) {
@@ -224,7 +224,7 @@ func (j *jsonParser) isReply(o object, hasMessage, identified bool) bool {
 }
 
 func (j *jsonParser) hasEmptyWrapper(o object) bool {
-	return slices.ContainsFunc(j.wrappers, func(slot jsonscan.Slot) bool {
+	return slices.ContainsFunc(j.view.wrappers, func(slot jsonscan.Slot) bool {
 		span := o.spans[slot]
 		return j.scanner.Kind(span) == '[' && isEmpty(j.scanner.Bytes(span))
 	})
@@ -235,7 +235,7 @@ func (j *jsonParser) isNotice(o object, identified bool) bool {
 	if j.hasEmptyWrapper(o) && !j.has(o, roleLocation) || len(o.kinds) > 0 && !j.batch.plan.fields[roleText].named {
 		return true
 	}
-	return !identified && anyFound(o.spans, j.weakNotices) || j.scanner.Kind(o.spans[0]) == '{' && isEmpty(j.scanner.Bytes(o.spans[0]))
+	return !identified && anyFound(o.spans, j.view.weakNotices) || j.scanner.Kind(o.spans[0]) == '{' && isEmpty(j.scanner.Bytes(o.spans[0]))
 }
 
 func (j *jsonParser) holdsPosts(o object, span jsonscan.Span) bool {
@@ -301,7 +301,7 @@ func (s *postSearch) inside(o object, span jsonscan.Span, isList bool) {
 
 // nameOf returns the path at which o has its text.
 func (j *jsonParser) nameOf(o object, text jsonscan.Span) string {
-	for r, slots := range o.fields {
+	for r, slots := range o.whole.fields {
 		if i := slices.IndexFunc(slots, func(slot jsonscan.Slot) bool { return o.spans[slot] == text }); i >= 0 {
 			return o.names[r][i]
 		}

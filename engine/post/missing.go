@@ -9,7 +9,9 @@ func Missing(value []byte) bool {
 	return len(value) == 0 || mayStartMissing[value[0]] && isMissing(value)
 }
 
-// mayStartMissing settles nearly every value without a call.
+// MayStartMissing reports whether any missing value starts with c. It settles nearly every value without a call.
+func MayStartMissing(c byte) bool { return mayStartMissing[c] }
+
 var mayStartMissing = [256]bool{' ': true, '\t': true, '\r': true, '\n': true, '-': true, 'N': true, 'n': true, '#': true, '<': true, '\\': true, '[': true}
 
 func isMissing(value []byte) bool {

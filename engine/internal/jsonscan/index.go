@@ -29,6 +29,8 @@ type index struct {
 	checked, unknown int               // the tokens of the last sound value are from checked to just before unknown
 	passed           int               // before this position, the index does not move
 	stack            [stackSize]uint32 // by depth, the token that is open and its kind
+
+	met met // outlasts the data
 }
 
 func (x *index) reset(data []byte) {
@@ -213,7 +215,7 @@ func (x *index) extract(token uint32, n *node, spans []Span) {
 			end--
 		}
 	}
-	spans[n.slot] = Span{int32(x.position(token)), int32(end)}
+	x.met.fill(spans, n.slot, Span{int32(x.position(token)), int32(end)})
 }
 
 func (x *index) extractMembers(object uint32, n *node, spans []Span) {

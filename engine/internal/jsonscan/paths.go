@@ -3,10 +3,10 @@ package jsonscan
 import (
 	"bytes"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf16"
+	"unicode/utf8"
 )
 
 // Span is the place of a value in the scanner's data. The zero Span means absent.
@@ -71,7 +71,11 @@ func (p *Paths) child(parent *node, key string) *node {
 	}
 	p.slots++
 	n := &node{slot: Slot(p.slots)}
-	for _, spelt := range slices.CompactFunc([][]byte{[]byte(key), escaped(key)}, bytes.Equal) {
+	spellings := [][]byte{[]byte(key)}
+	if utf8.RuneCountInString(key) < len(key) {
+		spellings = append(spellings, escaped(key))
+	}
+	for _, spelt := range spellings {
 		first := &parent.children[hash(spelt)]
 		*first = &spelling{spelt, n, *first}
 	}
@@ -115,8 +119,9 @@ func (n *node) element(index int64, spans []Span) *node {
 }
 
 // Extract checks the value at i, and notes in spans where the values at paths are.
+// The spans are empty, or as s has left them.
 func (s *Scanner) Extract(i int, paths *Paths, spans []Span) int {
-	clear(spans)
+	s.index.met.clear(spans)
 	if token, ok := s.index.check(i); ok {
 		s.index.extract(token, &paths.root, spans)
 		return int(spans[0].End)
@@ -135,7 +140,7 @@ func (s *Scanner) extract(i int, n *node, spans []Span, depth int) (end int) {
 		end = s.skip(i, depth)
 	}
 	if end >= 0 {
-		spans[n.slot] = Span{int32(i), int32(end)}
+		s.index.met.fill(spans, n.slot, Span{int32(i), int32(end)})
 	}
 	return end
 }

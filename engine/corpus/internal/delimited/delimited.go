@@ -34,6 +34,8 @@ type Row struct {
 	Unescaped []byte // only ever appended to
 
 	Quoted, Stray int // how many cells so far were properly quoted, and had quotes otherwise
+
+	measuring bool // only the row's size is wanted, so cells keep their escapes
 }
 
 type outcome int
@@ -225,7 +227,7 @@ func (d *Dialect) addBare(line []byte, r *Row) int {
 // addQuoted adds a cell with its quotes halved, and its line breaks as line feeds.
 func (r *Row) addQuoted(cell []byte) {
 	r.Quoted++
-	if bytes.IndexByte(cell, '"') >= 0 || bytes.IndexByte(cell, '\r') >= 0 {
+	if !r.measuring && (bytes.IndexByte(cell, '"') >= 0 || bytes.IndexByte(cell, '\r') >= 0) {
 		out := r.Unescaped
 		for i := 0; i < len(cell); i++ {
 			if cell[i] == '"' || cell[i] == '\r' && i+1 < len(cell) && cell[i+1] == '\n' {
@@ -246,7 +248,7 @@ type Cutter struct {
 
 // Cut implements frame.Cutter.
 func (c *Cutter) Cut(data []byte) int {
-	data = data[:c.Lines.Cut(data)]
+	data, c.row.measuring = data[:c.Lines.Cut(data)], true
 	for at := 0; !c.Bare; {
 		quote := bytes.IndexByte(data[at:], '"')
 		if quote < 0 {
@@ -254,7 +256,6 @@ func (c *Cutter) Cut(data []byte) int {
 		}
 		at += c.Lines.Cut(data[at : at+quote])
 		_, firstLine := frame.Line(data[at:])
-		c.row.Unescaped = c.row.Unescaped[:0]
 		switch size, result := c.splitQuoted(data[at:], firstLine, &c.row); result {
 		case whole:
 			at += size
