@@ -16,6 +16,10 @@ var fuzzSeeds = []string{
 	`{"data":[{"id":"1","text":"a","author_id":"7","referenced_tweets":[{"type":"retweeted","id":"2"}]}],"includes":{"tweets":[{"id":"2","text":"b"}]}}`,
 	`{"account":{"acct":"u"},"content":"<p>a&amp;b</p>"}`,
 	"1,2,a b\n\nplain, text",
+	"id,text,user,date,mentions\n1,b'a\\xc3\\xa9',\"{'id': 7, 'at': f(x=[1])}\",1/2/2024 3:04 PM,\"c('a', 'b')\"\n",
+	`{"message":"ok","page":{"rows":[{"id":1,"from_id":"u","text":["a",{"text":"b"}],"text_entities":[{"user_id":1},"x"]}]}}`,
+	`{"event":"update","payload":"{\"account\":{\"acct\":\"a\"},\"content\":NaN}"}`,
+	"event: update\ndata: {\"text\":\"a\"}\n\n",
 }
 
 // FuzzFraming checks that it does not matter where a file is cut into chunks.
@@ -44,6 +48,7 @@ func FuzzRecognition(f *testing.F) {
 	formats := list(FormatAuto, FormatAuto, FormatJSON, FormatCSV, FormatTSV, FormatText, FormatGeoloc, FormatParquet)
 	f.Fuzz(func(t *testing.T, data []byte, choice uint8) {
 		opts := Options{Stdin: bytes.NewReader(data), Format: formats[choice%8], Geotags: choice&8 != 0, Raw: choice&16 != 0, NoText: choice&32 != 0}
+		opts.Times, opts.Links = choice&64 == 0, choice&64 == 0
 		r := readInChunks(t, list(Stdin), opts, 0)
 		for _, doc := range r.docs {
 			// geoloc's features, and the names of members in ids, are bytes.

@@ -109,6 +109,9 @@ func readHeader(p *plan, sample []byte, start int, delimiter byte) header {
 			}
 		}
 	}
+	for i, name := range h.names {
+		h.hasText = h.hasText || h.objects[i] && isAmong(name, wrappers)
+	}
 	return h
 }
 

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"go.uber.org/goleak"
 )
@@ -37,6 +38,12 @@ func show(d Document) string {
 	}
 	if d.Geotagged {
 		s += fmt.Sprintf("|at=%.6g,%.6g", d.Geotag.Lat, d.Geotag.Lon)
+	}
+	if d.Timed {
+		s += "|time=" + time.Unix(d.Time, 0).UTC().Format(time.RFC3339)
+	}
+	if len(d.Handle)+len(d.Mentions) > 0 {
+		s += fmt.Sprintf("|@%s%s", d.Handle, d.Mentions)
 	}
 	if d.Retweet {
 		s += "|retweet"

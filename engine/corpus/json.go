@@ -31,10 +31,11 @@ type jsonParser struct {
 	sidecar  *jsonParser
 
 	// A parser may read a copy, made from the record between start and end of the chunk.
-	isCopy, inTable bool
-	start, end      int
-	copy            []byte
-	next            *jsonParser // reads the copies that this one makes
+	copies     int // how many lie between it and the chunk
+	inTable    bool
+	start, end int
+	copy       []byte
+	next       *jsonParser // reads the copies that this one makes
 }
 
 // object is a JSON object whose values have been picked out.
@@ -96,11 +97,15 @@ func (format jsonRecords) parse(w *worker, b *batch) {
 
 // readCopy reads an object that was made from the record between start and end, and reports whether it is valid.
 func (j *jsonParser) readCopy(data []byte, start, end int, inTable bool) bool {
+	const maxCopies = 4
+	if j.copies == maxCopies {
+		return false
+	}
 	if j.next == nil {
 		j.next = newJSONParser(j.batch.plan)
 	}
 	next := j.next
-	next.batch, next.isCopy, next.inTable, next.start, next.end = j.batch, true, inTable, start, end
+	next.batch, next.copies, next.inTable, next.start, next.end = j.batch, j.copies+1, inTable, start, end
 	next.scanner.Reset(data)
 	o, after := next.extract(0, 0)
 	if after < 0 || len(bytes.TrimSpace(data[after:])) > 0 {
@@ -112,7 +117,7 @@ func (j *jsonParser) readCopy(data []byte, start, end int, inTable bool) bool {
 
 // place returns where in the chunk an object is, or the record that it was made from.
 func (j *jsonParser) place(o object) (start, end int) {
-	if j.isCopy {
+	if j.copies > 0 {
 		return j.start, j.end
 	}
 	return int(o.spans[0].Start), int(o.spans[0].End)

@@ -3,7 +3,7 @@ package corpus
 import (
 	"slices"
 
-	"geokde/engine/corpus/internal/jsonscan"
+	"geokde/engine/internal/jsonscan"
 )
 
 // jsonView is the schema without the paths that a parser has never met, so that a record
@@ -18,7 +18,7 @@ type jsonView struct {
 
 // dialectOf takes what has just been extracted.
 func (j *jsonParser) dialectOf(spans []jsonscan.Span) *jsonDialect {
-	if j.view.met != j.scanner.MetCount() {
+	if j.view.met != j.scanner.MetCount() || j.view.dialects == nil {
 		j.widen()
 	}
 	for i := range j.view.marks {

@@ -52,9 +52,6 @@ func (t *tally) add(b *batch) error {
 			t.warn(b.source.name + ": " + text)
 		}
 	}
-	if err := t.checkOrder(b); err != nil {
-		return err
-	}
 	for r, seen := range b.seen {
 		t.seen[r] = t.seen[r] || seen
 	}
@@ -74,7 +71,7 @@ func (t *tally) add(b *batch) error {
 	if t.plan.Progress != nil {
 		t.plan.Progress(Progress{Bytes: t.files.Done(), TotalBytes: t.totalBytes, Documents: t.summary.Documents})
 	}
-	return nil
+	return t.checkOrder(b)
 }
 
 // checkOrder ends the run at the end of a file whose coordinates may all be the wrong way round.

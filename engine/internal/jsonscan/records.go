@@ -153,7 +153,11 @@ func (c *Cutter) Cut(data []byte) int {
 // lastSureStart finds a record's start without parsing: only between records can an
 // object follow another without a comma.
 func lastSureStart(data []byte) int {
+	const stride = 512 // only the forward search is vectorized
 	for end := len(data); ; {
+		for end > stride && bytes.IndexByte(data[end-stride:end], '\n') < 0 {
+			end -= stride
+		}
 		if end = bytes.LastIndexByte(data[:end], '\n'); end < 0 {
 			return 0
 		}

@@ -68,22 +68,31 @@ func (s *Splitter) Reset(d Dialect, data []byte) {
 
 // Split reads the row at start and returns where it ends. A row that cannot be read takes up one line.
 func (s *Splitter) Split(start int) (end int, err error) {
-	data, cells := s.data, s.Cells[:0]
-	for at := start; ; at = end + 1 {
-		if end = s.marks.Next(at); end == len(data) || data[end] == '\n' {
+	data, marks, cells := s.data, s.marks, s.Cells[:cap(s.Cells)]
+	for at, n := start, 0; n < len(cells); at, n = end+1, n+1 { // without a call, so that all stays in registers
+		if end = marks.Next(at); end >= len(data) || data[end] == '\n' {
 			last := end
 			for last > at && data[last-1] == '\r' {
 				last--
 			}
-			s.Cells = append(cells, data[at:last:last])
+			cells[n] = data[at:last:last]
+			s.Cells = s.Cells[:n+1]
 			return min(end+1, len(data)), nil
 		}
-		if data[end] == '"' || len(cells) == maxCells {
-			break
+		if data[end] == '"' {
+			return s.splitSlowly(start)
 		}
-		cells = append(cells, data[at:end:end])
+		cells[n] = data[at:end:end]
 	}
-	s.Cells = cells
+	if len(cells) >= maxCells {
+		return s.splitSlowly(start)
+	}
+	s.Cells = make([][]byte, min(2*len(cells)+16, maxCells))
+	return s.Split(start)
+}
+
+func (s *Splitter) splitSlowly(start int) (end int, err error) {
+	data := s.data
 	line, size := frame.Line(data[start:])
 	if !s.dialect.Bare {
 		if quotedSize, result := s.dialect.splitQuoted(data[start:], size, &s.Row); result == whole {
