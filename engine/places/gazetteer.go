@@ -9,9 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"geokde/engine/geo"
+	"geokde/engine/places/internal/fold"
 )
 
 //go:embed data/alternates.tsv.gz
@@ -30,16 +29,27 @@ type Entry struct {
 // Gazetteer yields the places of 1,000 people or more, most populous first.
 func Gazetteer() iter.Seq[Entry] {
 	return func(yield func(Entry) bool) {
+		for id, others := range namedTowns(1000) {
+			if t := TownAt(id); !yield(Entry{t.Name, others, t.Point, t.Country, t.Region.Key()[3:], t.Population}) {
+				return
+			}
+		}
+	}
+}
+
+// namedTowns yields the towns of so many people, most populous first, with their other names.
+func namedTowns(people int) iter.Seq2[TownID, []string] {
+	return func(yield func(TownID, []string) bool) {
 		alternates, toponyms := unpackLists(packedAlternates), unpackLists(packedToponyms)
-		for _, id := range Largest(1000) {
-			t := TownAt(id)
-			others := alternates[strconv.Itoa(int(id))]
-			for _, name := range toponyms[listKey('T', int(id))] {
+		for _, id := range Largest(people) {
+			key := listKey('T', int(id))
+			others := alternates[key[1:]]
+			for _, name := range toponyms[key] {
 				if !slices.Contains(others, name) {
 					others = append(others, name)
 				}
 			}
-			if !yield(Entry{t.Name, others, t.Point, t.Country, t.Region.Key()[3:], t.Population}) {
+			if !yield(id, others) {
 				return
 			}
 		}
@@ -58,11 +68,11 @@ func Largest(people int) []TownID {
 	return ids
 }
 
-// Find returns the place that a name stands for, in any case: "Paris", "Москва", "Paris, US", "Paris, TX" or
-// "Paris, France". Of several it takes the most populous, where a place that bears the name only as an alternate
-// counts for a fifth. It also takes a point, as "lat,lon".
+// Find returns the town that a name stands for, in any case and with or without diacritics: "Paris", "Москва", "NYC",
+// "Paris, US", "Paris, TX", "Paris, Texas" or "Paris, France". Of several it takes the most populous, where a town
+// that bears the name only as an alternate counts for a fifth. It also takes a point, as "lat,lon".
 func Find(name string) (geo.Spot, error) {
-	name = norm.NFC.String(strings.TrimSpace(name))
+	name = strings.TrimSpace(name)
 	if v, ok := numbers(name); ok && len(v) == 2 {
 		p := geo.Point{Lat: v[0], Lon: v[1]}
 		if !p.Valid() {
@@ -70,35 +80,42 @@ func Find(name string) (geo.Spot, error) {
 		}
 		return Describe(p), nil
 	}
-	town, area := name, ""
-	if i := strings.LastIndexByte(name, ','); i >= 0 {
-		town, area = strings.TrimSpace(name[:i]), strings.TrimSpace(name[i+1:])
-	}
-	code := countryCalled(area)
-	isTown := func(s string) bool { return strings.EqualFold(s, town) }
-
-	var best geo.Spot
-	var bestPeople int
-	for e := range Gazetteer() {
-		if e.Population <= bestPeople {
+	parts := strings.Split(name, ",")
+	whole, town, inArea := fold.String(name), fold.String(parts[0]), regionsCalled(parts[1:])
+	isTown := func(s string) bool { return fold.String(s) == town }
+	best, bestPeople := NoTown, -1
+	for id, others := range namedTowns(0) {
+		people := id.Population()
+		if people <= bestPeople || town == "" {
 			break
 		}
-		inArea := area == "" || e.Country == code || strings.EqualFold(e.Admin1, area)
-		people := 0
-		switch {
-		case strings.EqualFold(e.Name, name), inArea && isTown(e.Name):
-			people = e.Population
-		case inArea && slices.ContainsFunc(e.Alternates, isTown):
-			people = e.Population / 5
-		}
-		if people > bestPeople {
-			best, bestPeople = geo.Spot{Point: e.Point, Place: e.Name, Country: e.Country}, people
+		switch inside := inArea[id.Region()]; {
+		case inside && isTown(id.Name()), strings.Contains(id.Name(), ",") && fold.String(id.Name()) == whole:
+			best, bestPeople = id, people
+		case inside && people/5 > bestPeople && slices.ContainsFunc(others, isTown):
+			best, bestPeople = id, people/5
 		}
 	}
-	if bestPeople == 0 {
-		return best, fmt.Errorf(`no town of 1,000 people or more is called %q: give a name such as "Lyon" or "Lyon, FR", or lat,lon`, name)
+	if best == NoTown {
+		return geo.Spot{}, fmt.Errorf(`no town is called %q: give a name such as "Lyon" or "Lyon, FR", or lat,lon`, name)
 	}
-	return best, nil
+	return DescribeTown(best), nil
+}
+
+// regionsCalled tells, by RegionID, which regions go by all of some names or codes, as their own or their country's.
+func regionsCalled(names []string) []bool {
+	toponyms, fits := unpackLists(packedToponyms), make([]bool, RegionCount())
+	for id := range RegionID(RegionCount()) {
+		row := slices.IndexFunc(countries[:], func(c country) bool { return c.code == id.Country() })
+		_, postal, _ := strings.Cut(id.Code(), "-")
+		known := slices.Concat([]string{id.Name(), id.Code(), postal, id.Key()[3:]}, toponyms[listKey('R', int(id))], toponyms[listKey('C', row)])
+		fits[id] = !slices.ContainsFunc(names, func(name string) bool {
+			folded := fold.String(name)
+			return countryCalled(strings.TrimSpace(name)) != id.Country() &&
+				!slices.ContainsFunc(known, func(s string) bool { return fold.String(s) == folded })
+		})
+	}
+	return fits
 }
 
 // numbers parses a comma-separated list.

@@ -67,6 +67,9 @@ func readTopology(path, object string, tolerance float64) ([]feature, error) {
 	}
 	var features []feature
 	for _, g := range topo.Objects[object].Geometries {
+		if g.Arcs == nil {
+			continue
+		}
 		polygons, err := polygonsOf[[][]int](g.Type, g.Arcs)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %s: %w", path, g.Properties.Name, err)
@@ -78,6 +81,8 @@ func readTopology(path, object string, tolerance float64) ([]feature, error) {
 				full = append(full, join(topo.Arcs, arcs))
 				if ring := join(simple, arcs); len(ring) > 3 {
 					drawn = append(drawn, ring)
+				} else if len(polygons) == 1 { // it is all that the place has
+					drawn = append(drawn, full[len(full)-1])
 				}
 			}
 			f.shape, f.drawn = append(f.shape, full), append(f.drawn, drawn)
@@ -99,6 +104,10 @@ func join(arcs []orb.LineString, numbers []int) orb.Ring {
 	}
 	for i := 1; i < len(ring); i++ {
 		ring[i][0] += 360 * math.Round((ring[i-1][0]-ring[i][0])/360)
+	}
+	turn := 360 * math.Round(ring.Bound().Center().Lon()/360)
+	for i := range ring {
+		ring[i][0] -= turn
 	}
 	if first, last := ring[0], ring[len(ring)-1]; math.Abs(first[0]-last[0]) > 180 {
 		const pastThePole = -90.005

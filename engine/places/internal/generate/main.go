@@ -132,7 +132,7 @@ func (g *globe) encode(from sources) (map[string][]byte, error) {
 	files["profile/data/buckets.bin"], files["profile/data/senses.bin"] = atlas.EncodeIndex(senses)
 	files["data/toponyms.tsv.gz"] = atlas.Pack(g.toponyms(names))
 	files["country_table.go"], err = g.countryTable()
-	files["data/outlines.bin.gz"] = atlas.Pack(g.outlines)
+	maps.Copy(files, g.outlineFiles())
 	files["data/alternates.tsv.gz"] = atlas.Pack(g.alternates())
 	return files, err
 }

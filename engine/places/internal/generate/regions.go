@@ -22,7 +22,7 @@ type region struct {
 	key, name, code string
 	others          []string // names
 	towns           []*town  // most populous first
-	shape           orb.MultiPolygon
+	shape, drawn    orb.MultiPolygon
 }
 
 func (r *region) country() string { return r.key[:2] }

@@ -13,18 +13,17 @@ import (
 )
 
 // outlineTolerance is how far, in degrees, a drawn outline may stray.
-const outlineTolerance = 0.006
+const outlineTolerance, regionTolerance = 0.006, 0.012
 
 type world struct {
 	lands    []land
 	names    map[string]string // by code
-	outlines []byte
+	outlines map[string]orb.MultiPolygon
 }
 
 // land is one polygon of a country. Longitudes run on past ±180 where it crosses the date line.
 type land struct {
 	orb.Polygon
-	drawn   orb.Polygon
 	country string
 }
 
@@ -81,7 +80,7 @@ func readWorld(path string) (*world, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &world{names: map[string]string{}}
+	w := &world{names: map[string]string{}, outlines: map[string]orb.MultiPolygon{}}
 	for _, f := range features {
 		code := uncoded[f.name]
 		if region, err := language.ParseRegion(f.id); err == nil {
@@ -91,11 +90,10 @@ func readWorld(path string) (*world, error) {
 			w.names[code] = spellOut.Replace(f.name)
 		}
 		for i, polygon := range f.shape {
-			for _, ring := range f.drawn[i] {
-				w.outlines = atlas.AppendRing(w.outlines, ring)
-			}
+			country := isoCountry(code, atlas.PointOf(polygon.Bound().Center()))
+			w.outlines[country] = append(w.outlines[country], f.drawn[i])
 			if code != "" {
-				w.lands = append(w.lands, land{polygon, f.drawn[i], isoCountry(code, atlas.PointOf(polygon.Bound().Center()))})
+				w.lands = append(w.lands, land{polygon, country})
 			}
 		}
 	}
