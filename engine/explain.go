@@ -56,12 +56,15 @@ func (m *Model) explain(post Post, runnersUp int) (e Explanation, posterior []fl
 type TypicalOptions struct {
 	Within   *places.Region // the area; if nil, a circle
 	Centre   geo.Point
-	RadiusKm float64        // by default the distance that confidence speaks of
+	RadiusKm float64        // by default a town's size, or what the model needs to have enough words from there
 	Against  *places.Region // compare with the rest of this region, and not with everywhere else
 
 	Words    int  // how many to list; 30 by default
 	Handles  bool // list @handles too
 	Profiles bool // list profile locations, languages and further features too
+
+	NoPlaceNames bool // leave out the names of the area's towns, regions and countries
+	NoSymbols    bool // leave out emoji, signs and numbers
 }
 
 // NearKm is the distance that the model's probabilities speak of.
@@ -78,20 +81,26 @@ func (m *Model) TypicalWords(ctx context.Context, o TypicalOptions) (t Typical, 
 	case !o.Centre.Valid():
 		return t, wrongOption("the point %g,%g is not on the globe", o.Centre.Lat, o.Centre.Lon)
 	}
-	radiusKm := cmp.Or(o.RadiusKm, m.NearKm())
 	c := explain.Contrast{
-		Here:      func(p geo.Point) bool { return geo.Km(p, o.Centre) <= radiusKm },
+		Here:      func(p geo.Point) bool { return geo.Km(p, o.Centre) <= o.RadiusKm },
 		Elsewhere: geo.Point.Valid,
 		Most:      min(cmp.Or(o.Words, defaultWords), mostWords-1), Handles: o.Handles, Profiles: o.Profiles,
+		NoPlaceNames: o.NoPlaceNames, NoSymbols: o.NoSymbols,
 	}
 	if o.Within != nil {
-		c.Here = o.Within.Contains
+		c.Here, o.RadiusKm = o.Within.Contains, 0
 	}
 	if o.Against != nil {
 		c.Elsewhere = o.Against.Contains
 	}
 	err = m.file.Use(func() (err error) {
+		if o.Within == nil && o.RadiusKm == 0 {
+			if o.RadiusKm, err = explain.RadiusKm(ctx, m.file, o.Centre, m.NearKm()); err != nil {
+				return err
+			}
+		}
 		t, err = explain.TypicalWords(ctx, m.file, c)
+		t.RadiusKm = o.RadiusKm
 		return err
 	})
 	return t, err

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -36,7 +35,7 @@ With --place, or --within and no text, list the words that are most typical of t
 		Example: `  geokde explain "lmao no mames"
   geokde explain "good morning" --location "Leeds" --json
   geokde explain --place "Buenos Aires" --radius-km 100
-  geokde explain --place Monterrey --against MX
+  geokde explain --place Monterrey --against MX --no-place-names --no-symbols
   geokde explain --within IE`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 && (f.place != "" || f.model.within != "") {
@@ -48,7 +47,7 @@ With --place, or --within and no text, list the words that are most typical of t
 			if len(args) > 0 && f.place != "" {
 				return usageError("give a text or --place, not both; put quotes around a name of several words")
 			}
-			if err := refuseFlags(cmd, "with --place, or --within and no text", "radius-km", "against", "words", "handles", "profiles"); err != nil {
+			if err := refuseFlags(cmd, "with --place, or --within and no text", "radius-km", "against", "words", "handles", "profiles", "no-place-names", "no-symbols"); err != nil {
 				return err
 			}
 			if len(args) == 0 && isTerminal(a.stdin) {
@@ -65,11 +64,13 @@ With --place, or --within and no text, list the words that are most typical of t
 	f.post.add(cmd)
 	flags.IntVar(&f.runnersUp, "runners-up", 4, "list up to `N` other places")
 	pathFlag(cmd, &f.place, "place", "", "list the words typical of a `PLACE`: a town (\"Lyon\", \"Paris, TX\") or lat,lon")
-	flags.Var(positive(&f.typical.RadiusKm), "radius-km", "how far around --place (default 161, or the model's --near-km)")
+	flags.Var(positive(&f.typical.RadiusKm), "radius-km", "how far around --place (default: to suit the model)")
 	pathFlag(cmd, &f.against, "against", "", "compare with the rest of this `REGION` (default: with everywhere else)")
 	flags.Var(positive(&f.typical.Words), "words", "how many typical words to list (default 30)")
 	flags.BoolVar(&f.typical.Handles, "handles", false, "list @handles too")
 	flags.BoolVar(&f.typical.Profiles, "profiles", false, "list profile locations, languages and further features too")
+	flags.BoolVar(&f.typical.NoPlaceNames, "no-place-names", false, "leave out the names of the area's towns, regions and countries")
+	flags.BoolVar(&f.typical.NoSymbols, "no-symbols", false, "leave out emoji, signs and numbers")
 	f.model.add(cmd)
 	return cmd
 }
@@ -136,10 +137,10 @@ func (f *explainFlags) listTypical(ctx context.Context, a *app) (err error) {
 		return err
 	}
 	defer func() { _ = m.Close() }()
-	if o.Within == nil {
-		area = fmt.Sprintf("%g km around %s", cmp.Or(o.RadiusKm, m.NearKm()), area)
-	}
 	t, err := m.TypicalWords(ctx, o)
+	if t.RadiusKm > 0 {
+		area = fmt.Sprintf("%g km around %s", t.RadiusKm, area)
+	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", area, err)
 	}

@@ -96,7 +96,7 @@ func TestExplainAndMapRefuse(t *testing.T) {
 		"explain|-m|m|ok|--radius-km|5":         "--radius-km works only",
 		"explain|-m|m|ok|--feature|a=b":         "NAME=VALUE",
 		"map|-m|m|--word|ok":                    "output",
-		"map|-m|m|--word|ok|-o|a.pdf":           ".png or .geojson",
+		"map|-m|m|--word|ok|-o|a.pdf":           ".png, .svg or .geojson",
 		"map|-m|m|--word|ok|--width|9|-o|a.png": "--width",
 		"map|-m|m|--text|a|--relative|-o|a.png": "--relative works only",
 		"map|-m|m|posts.geoloc|-o|a.png":        "--model works only",

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"geokde/engine/places/internal/atlas"
+	"geokde/engine/places/internal/fold"
 )
 
 //go:embed data/toponyms.tsv.gz
@@ -62,6 +63,9 @@ func Names() iter.Seq[Name] {
 		}
 	}
 }
+
+// Fold spells a name as it is compared: in lower case and without diacritics, with one space between its words.
+func Fold(name string) string { return fold.String(name) }
 
 // unpackLists reads lines of a key and its names, between tabs.
 func unpackLists(packed string) map[string][]string {

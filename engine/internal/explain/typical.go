@@ -14,11 +14,12 @@ import (
 
 // Typical is the words that set an area apart.
 type Typical struct {
-	Unit      string        `json:"unit"`      // of the counts: authors, or for a paper model, uses
-	Here      uint64        `json:"here"`      // the sum over all words of texts in the area
-	Elsewhere uint64        `json:"elsewhere"` // and in what it is compared with
-	Gazetteer bool          `json:"gazetteer"` // whether words of towns' names count at those towns too
-	Words     []TypicalWord `json:"words"`     // highest G2 first
+	RadiusKm  float64       `json:"radius_km,omitempty"` // of the area, if it is a circle
+	Unit      string        `json:"unit"`                // of the counts: authors, or for a paper model, uses
+	Here      uint64        `json:"here"`                // the sum over all words of texts in the area
+	Elsewhere uint64        `json:"elsewhere"`           // and in what it is compared with
+	Gazetteer bool          `json:"gazetteer"`           // whether words of towns' names count at those towns too
+	Words     []TypicalWord `json:"words"`               // highest G2 first
 }
 
 // TypicalWord is a word that is more frequent in an area than elsewhere.
@@ -33,9 +34,10 @@ type TypicalWord struct {
 
 // Contrast is two sides to compare, and what to list.
 type Contrast struct {
-	Here, Elsewhere   func(geo.Point) bool // a point in both is here
-	Most              int
-	Handles, Profiles bool
+	Here, Elsewhere         func(geo.Point) bool // a point in both is here
+	Most                    int
+	Handles, Profiles       bool
+	NoPlaceNames, NoSymbols bool
 }
 
 // The sides of a contrast, and neither.
@@ -68,6 +70,10 @@ func TypicalWords(ctx context.Context, m *format.Model, c Contrast) (Typical, er
 	case t.Elsewhere == 0:
 		return t, errors.New("the model has no words from elsewhere to compare with: narrow --radius-km or --within, or widen --against")
 	}
+	var names placeNames
+	if c.NoPlaceNames {
+		names = namesOf(c.Here)
+	}
 	least := 0.0
 	keepBest := func() {
 		slices.SortFunc(t.Words, func(a, b TypicalWord) int {
@@ -91,6 +97,9 @@ func TypicalWords(ctx context.Context, m *format.Model, c Contrast) (Typical, er
 			w := TypicalWord{G2: g2, Here: count[here], Elsewhere: count[elsewhere]}
 			w.Ratio = float64(count[here]) / float64(total[here]) / (max(0.5, float64(count[elsewhere])) / float64(total[elsewhere]))
 			w.Word, w.Field = describe(m, key)
+			if c.NoSymbols && isSymbol(w.Word) || c.NoPlaceNames && names.has(w.Word) {
+				return
+			}
 			if t.Words = append(t.Words, w); len(t.Words) > 2*c.Most {
 				keepBest()
 			}
