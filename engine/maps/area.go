@@ -27,9 +27,10 @@ type Area struct {
 }
 
 func (a *Area) check() error {
+	const pole = 90.01 // some outlines pass it by their rounding
 	onGlobe := a.Point.Valid()
 	for _, ring := range a.rings() {
-		onGlobe = onGlobe && !slices.ContainsFunc(ring, func(p orb.Point) bool { return !(math.Abs(p.Lat()) <= 90 && math.Abs(p.Lon()) <= 540) })
+		onGlobe = onGlobe && !slices.ContainsFunc(ring, func(p orb.Point) bool { return !(math.Abs(p.Lat()) <= pole && math.Abs(p.Lon()) <= 540) })
 	}
 	if !onGlobe || a.Value < 0 || a.Value > math.MaxFloat32 || !(a.Count >= 0 && a.Count <= math.MaxFloat32) {
 		return fmt.Errorf("map: the area %q needs positions on the globe, and a finite value and count of 0 or more", cmp.Or(a.Code, a.Name))
@@ -137,9 +138,10 @@ func (a *Area) geometry() orb.Geometry {
 }
 
 // fitAreas is a box around the bulk of the counts, and around the well-founded areas that lie near that.
-// Where there are no counts, it holds every area. ok is false if no area has a position.
+// It takes in their whole country, or all areas, if that is not much more. Where there are no counts,
+// it holds every area. ok is false if no area has a position.
 func fitAreas(areas []Area) (view places.Box, ok bool) {
-	const focus = 0.9
+	const focus = 0.95
 	var all []places.Box
 	var counted []Cell
 	for i := range areas {
@@ -165,5 +167,22 @@ func fitAreas(areas []Area) (view places.Box, ok bool) {
 			kept = append(kept, c.Box)
 		}
 	}
-	return places.Enclose(kept), true
+	heaviest := slices.MaxFunc(counted, func(a, b Cell) int { return cmp.Compare(a.Value, b.Value) })
+	middle := geo.Point{Lat: (heaviest.South + heaviest.North) / 2, Lon: math.Remainder(heaviest.West+heaviest.Width()/2, 360)}
+	var wholes []places.Box
+	if country, err := places.ParseRegion(places.Country(middle)); err == nil {
+		wholes = append(wholes, country.Heartland())
+	}
+	return completed(places.Enclose(kept), append(wholes, places.Enclose(all))), true
+}
+
+// completed widens a view to the first of some wholes, such as a country, of which it already shows much.
+func completed(view places.Box, wholes []places.Box) places.Box {
+	const mostGrowth = 2
+	for _, whole := range wholes {
+		if whole = places.Enclose([]places.Box{view, whole}); extent(whole) <= mostGrowth*extent(view) {
+			return whole
+		}
+	}
+	return view
 }

@@ -18,30 +18,53 @@ import (
 const leastDot, largestDot, speckDot = 4, 34, 5
 
 func (p *page) drawShapes(on projection) {
-	var borders [][]xy
+	var blank, coloured [][]xy
 	var thin thinParts
 	for i := range p.areas {
 		a := &p.areas[i]
 		lines := on.trace(a.rings(), p.zoom)
-		if borders = append(borders, lines...); math.IsNaN(a.Value) {
+		if math.IsNaN(a.Value) {
+			blank = append(blank, lines...)
 			continue
 		}
 		ink := p.colours.colour(a.Value)
 		if p.fill(ink, lines...); a.Thin {
 			thin.add(ink, lines...)
 		}
+		coloured = append(coloured, lines...)
 	}
 	thin.hatch(p.canvas)
 	// The more areas, the finer their borders, or those would hide the colours.
-	width := max(0.3, min(0.9, 12/math.Sqrt(float64(len(p.areas)+1))))
-	p.stroke(casingInk, 2.2*width, borders...)
-	p.stroke(borderInk, width, borders...)
+	width := max(0.35, min(1.3, 14/math.Sqrt(float64(len(p.areas)+1))))
+	p.stroke(color.White, width, coloured...)
+	p.stroke(regionInk, width, blank...)
 }
+
+// drawRegions leaves out the borders of regions among areas that they could be mistaken for. Counties nest in them.
+func (p *page) drawRegions(on projection, width float64) {
+	const fips = len("48453")
+	switch {
+	case !slices.ContainsFunc(p.areas, func(a Area) bool { return !a.isDot() }):
+		borders := on.regionBorders()
+		p.stroke(casingInk, 1.2*width, borders...)
+		p.stroke(regionInk, 0.8*width, borders...)
+	case !slices.ContainsFunc(p.areas, func(a Area) bool { return len(a.Code) != fips || !isNumber(a.Code) }):
+		p.stroke(borderInk, 0.8*width, on.regionBorders()...)
+	}
+}
+
+func isNumber(s string) bool { return strings.Trim(s, "0123456789") == "" }
 
 type dot struct {
 	*Area
 	at     xy
 	radius float64
+}
+
+// touches allows for the room that makes a label plainly one dot's.
+func (d dot) touches(o dot) bool {
+	const room = 12
+	return math.Hypot(d.at.x-o.at.x, d.at.y-o.at.y) < d.radius+o.radius+room
 }
 
 // dots stand for the areas without an outline, largest first, and for those too small to see among few others.
@@ -97,6 +120,7 @@ func (p *page) drawDots(on projection) {
 
 func (p *page) ring(ink color.Color, at xy, radius float64) {
 	p.stroke(ink, 1.8, circle(at, radius-0.9))
+	p.stroke(regionInk, 0.7, circle(at, radius))
 }
 
 // nameAreas names the largest dots, and where the outlines are few, those that have room for a name or a code.
@@ -104,11 +128,13 @@ func (p *page) nameAreas() {
 	const mostDots, few = 16, 120
 	s := p.style(17, darkGrey)
 	dots := slices.DeleteFunc(p.dots(p.projection), func(d dot) bool { return d.Thin || !d.isDot() || !s.spells(d.Name) })
-	dots = dots[:min(len(dots), mostDots)]
+	var named []dot
 	for _, d := range dots {
-		p.labels.taken = append(p.labels.taken, around(d.at, 0.7*d.radius, 0.7*d.radius))
+		if body := around(d.at, 0.7*d.radius, 0.7*d.radius); len(named) < mostDots && !slices.ContainsFunc(named, d.touches) {
+			named, p.labels.taken = append(named, d), append(p.labels.taken, body)
+		}
 	}
-	for _, d := range dots {
+	for _, d := range named {
 		for _, name := range s.lines(d.Name, maxLabelWidth, 1) {
 			if room, ok := p.labels.place(d.at, d.radius, s.box(name), 1); ok {
 				p.label(s, name, room.centre())
@@ -126,27 +152,41 @@ func (p *page) nameAreas() {
 
 func (p *page) nameShape(s style, a *Area) {
 	mainland := a.mainland()
-	middle, _ := planar.CentroidArea(mainland)
-	point := geo.Point{Lat: middle.Lat(), Lon: math.Remainder(middle.Lon(), 360)}
-	if !p.view.Contains(point) {
-		return
-	}
+	spots := spotsIn(mainland)
 	for _, name := range [...]string{a.Name, a.Code[strings.IndexByte(a.Code, '-')+1:]} {
-		lines := s.lines(name, math.Inf(1), 1)
-		if len(lines) == 0 || !s.spells(name) || strings.Trim(name, "0123456789") == "" {
+		if !s.spells(name) || isNumber(name) {
 			continue
 		}
-		half := xy{s.width(lines[0]) / 2, s.size / 3}
-		room := around(p.at(point), half.x, half.y)
-		sticksOut := slices.ContainsFunc(around(xy{}, half.x, half.y).outline(), func(corner xy) bool {
-			return !planar.PolygonContains(mainland, orb.Point{middle.Lon() + corner.x/p.perLon, middle.Lat() + corner.y/p.perLat})
-		})
-		if !sticksOut && p.frame.holds(room) && !slices.ContainsFunc(p.labels.taken, room.overlaps) {
-			p.labels.taken = append(p.labels.taken, room)
-			p.label(s, lines[0], room.centre())
-			return
+		name = s.lines(name, math.Inf(1), 1)[0]
+		half := xy{s.width(name)/2 + 2, s.size / 2}
+		for _, spot := range spots {
+			room := around(p.at(geo.Point{Lat: spot.Lat(), Lon: math.Remainder(spot.Lon(), 360)}), half.x, half.y)
+			sticksOut := func(corner xy) bool {
+				return !planar.PolygonContains(mainland, orb.Point{spot.Lon() + corner.x/p.perLon, spot.Lat() + corner.y/p.perLat})
+			}
+			if p.frame.holds(room) && !slices.ContainsFunc(p.labels.taken, room.overlaps) &&
+				!slices.ContainsFunc(append(around(xy{}, half.x, half.y).outline(), xy{0, half.y}, xy{0, -half.y}), sticksOut) {
+				p.labels.taken = append(p.labels.taken, room)
+				p.label(s, name, room.centre())
+				return
+			}
 		}
 	}
+}
+
+// spotsIn is a polygon's centroid, and then a lattice around it, nearest first.
+func spotsIn(polygon orb.Polygon) (spots []orb.Point) {
+	const steps, reach = 4, 0.3 // each way; of the polygon's size
+	middle, _ := planar.CentroidArea(polygon)
+	bound := polygon.Bound()
+	for x := -steps; x <= steps; x++ {
+		for y := -steps; y <= steps; y++ {
+			east, north := float64(x)/steps*reach*(bound.Right()-bound.Left()), float64(y)/steps*reach*(bound.Top()-bound.Bottom())
+			spots = append(spots, orb.Point{middle.Lon() + east, middle.Lat() + north})
+		}
+	}
+	slices.SortStableFunc(spots, func(a, b orb.Point) int { return cmp.Compare(planar.Distance(a, middle), planar.Distance(b, middle)) })
+	return spots
 }
 
 // A map of the United States shows its remote states in corners of their own.

@@ -17,6 +17,7 @@ type Figure struct {
 	Legend    string    // what the values measure
 	Poles     [2]string // what the low and the high end of the scale stand for, if that needs saying
 	ThinLabel string    // what hatching stands for; "thin evidence" by default
+	CountUnit string    // what the size of a dot counts; "posts" by default
 
 	Cells []Cell
 	Areas []Area

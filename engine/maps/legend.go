@@ -72,7 +72,7 @@ func (p *page) drawKey(marks []Mark) {
 	if most := p.mostInADot(); most > 1 {
 		count := math.Pow10(int(math.Log10(most / 2)))
 		radius := largestDot * math.Sqrt(count/most)
-		entry(number(count)+" counted", radius, func(centre xy) {
+		entry(number(count)+" "+cmp.Or(p.figure.CountUnit, "posts"), radius, func(centre xy) {
 			p.fill(seaInk, circle(centre, radius))
 			p.stroke(darkGrey, 0.8, circle(centre, radius))
 		})

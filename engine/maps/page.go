@@ -137,6 +137,7 @@ func (p *page) drawMap(on projection) {
 			}
 		}
 		p.drawShapes(on)
+		p.drawRegions(on, borderWidth)
 		p.stroke(casingInk, 2.2*borderWidth, land...)
 		p.stroke(borderInk, borderWidth, land...)
 		p.drawDots(on)

@@ -84,7 +84,9 @@ func (f *Figure) ramp(cells []Cell, areas []Area) *ramp {
 	}
 	ends := f.Range
 	if ends == (Range{}) {
-		ends = f.Scale.fit(firm)
+		if ends = f.Scale.fit(firm); len(cells) == 0 {
+			ends = f.Scale.snug(ends, slices.Min(firm))
+		}
 	}
 	r := &ramp{scale: f.Scale, percent: f.Percent, low: ends.Low, high: ends.High, under: slices.Min(all) < ends.Low, over: slices.Max(all) > ends.High}
 	shade := sequential
@@ -119,6 +121,18 @@ func (s Scale) fit(values []float64) Range {
 		return Range{0, 1}
 	}
 	return Range{0, most}
+}
+
+// snug ends a fitted range at ticks, and starts it near the least value: rates and shares of areas differ little.
+func (s Scale) snug(r Range, least float64) Range {
+	switch {
+	case s == Linear && least < r.High*0.999:
+		step := roundUp((r.High - least) / 6)
+		return Range{math.Floor(least/step) * step, math.Ceil(r.High/step) * step}
+	case s == Log:
+		return Range{1 / roundUp(1/r.Low), roundUp(r.High)}
+	}
+	return r
 }
 
 // ratioLimit is a power of two that covers all but the most extreme ratios.
@@ -181,6 +195,7 @@ func (r *ramp) prominence(v float64) float64 {
 
 // ticks are round values within the ramp.
 func (r *ramp) ticks() []float64 {
+	const mostSteps = 8.01
 	var ticks []float64
 	switch {
 	case r.scale == Ratio && r.high < 2 && r.low > 0.5:
@@ -193,15 +208,13 @@ func (r *ramp) ticks() []float64 {
 	case r.scale == Share:
 		ticks = []float64{r.low, (r.low + 0.5) / 2, 0.5, (r.high + 0.5) / 2, r.high}
 	case r.scale == Linear || r.high < 5*r.low:
-		ticks = multiples(roundUp((r.high-r.low)/6), r.low, r.high)
+		ticks = multiples(roundUp((r.high-r.low)/mostSteps), r.low, r.high)
 	default:
-		leads := []float64{1}
-		if r.high < 400*r.low {
-			leads = []float64{1, 2, 5}
-		}
 		for power := math.Floor(math.Log10(r.low)); power <= math.Log10(r.high)+1; power++ {
-			for _, lead := range leads {
-				if v := lead * math.Pow10(int(power)); v >= r.low*0.999 && v <= r.high*1.001 {
+			for _, lead := range [...]float64{1, 2, 5} {
+				v := lead * math.Pow10(int(power))
+				atEnd := math.Abs(v/r.low-1) < 0.001 || math.Abs(v/r.high-1) < 0.001
+				if atEnd || v > r.low && v < r.high && (lead == 1 || r.high < 400*r.low) {
 					ticks = append(ticks, v)
 				}
 			}
@@ -240,7 +253,7 @@ func roundUp(v float64) float64 {
 
 func multiples(step, low, high float64) []float64 {
 	var all []float64
-	for i := math.Ceil(low / step); i <= high/step+1e-9 && len(all) < 100; i++ {
+	for i := math.Ceil(low/step - 1e-9); i <= high/step+1e-9 && len(all) < 100; i++ {
 		all = append(all, i*step)
 	}
 	return all
@@ -248,10 +261,13 @@ func multiples(step, low, high float64) []float64 {
 
 // number prints a round value without the noise of its last bits.
 func number(v float64) string {
-	if v != 0 && math.Abs(v) < 1e-6 {
+	if v == 0 { // also -0
+		return "0"
+	}
+	if math.Abs(v) < 1e-6 {
 		return strconv.FormatFloat(v, 'g', 6, 64)
 	}
-	if v >= 1e4 {
+	if v >= 1000 {
 		return humanize.Commaf(math.Round(v))
 	}
 	return strings.TrimSuffix(strings.TrimRight(strconv.FormatFloat(v, 'f', 9, 64), "0"), ".")
