@@ -172,6 +172,19 @@ func markBytes(marks, data []byte, a, b, c byte) int {
 	return len(data)
 }
 
+// countLines also returns the top bits of all bytes, folded into one block.
+func countLines(data []byte) (done, lines int, union uint64) {
+	switch {
+	case active == plainGo || len(data) == 0:
+		return 0, 0, 0
+	case active == avx512:
+		lines, union = countLinesAVX512(data)
+	default:
+		lines, union = countLinesAVX2(data)
+	}
+	return len(data), lines, union
+}
+
 func markStringEnds(marks, data []byte) int {
 	if active == plainGo || len(data) == 0 {
 		return 0
@@ -198,6 +211,12 @@ func jsonTokens(starts []uint32, kinds []byte, doubts []TokenRange, data []byte,
 
 //go:noescape
 func inflateAVX2(out []byte, written int, in []byte, bit int, c *BlockCodes) (nowWritten, nextBit int)
+
+//go:noescape
+func countLinesAVX512(data []byte) (lines int, union uint64)
+
+//go:noescape
+func countLinesAVX2(data []byte) (lines int, union uint64)
 
 //go:noescape
 func markBytesAVX512(marks, data []byte, a, b, c byte)

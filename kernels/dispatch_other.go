@@ -20,6 +20,8 @@ func pickAtLeast(dst []Pick, scores []int32, floor int32) int { return pickByMas
 
 func markBytes(_, _ []byte, _, _, _ byte) int { return 0 }
 
+func countLines([]byte) (done, lines int, union uint64) { return 0, 0, 0 }
+
 func markStringEnds(_, _ []byte) int { return 0 }
 
 func inflate(_ []byte, written int, _ []byte, bit int, _ *BlockCodes) (int, int) { return written, bit }

@@ -1596,6 +1596,40 @@ block:
 DATA bits00000000<>+0(SB)/4, $0x00000000
 GLOBL bits00000000<>(SB), RODATA|NOPTR, $4
 
+// func countLinesAVX512(data []byte) (lines int, union uint64)
+// Requires: AVX, AVX512BW, AVX512F, POPCNT
+TEXT ·countLinesAVX512(SB), NOSPLIT, $0-40
+	MOVQ         data_base+0(FP), AX
+	XORL         CX, CX
+	VPBROADCASTD bits00000000<>+0(SB), Z2
+	VPBROADCASTD bits0a0a0a0a<>+0(SB), Z3
+	VPBROADCASTD bits80808080<>+0(SB), Z4
+	MOVQ         data_len+8(FP), DX
+
+block:
+	VMOVDQU32 (AX), Z0
+	VPORD     Z0, Z2, Z2
+	VPCMPEQB  Z3, Z0, K1
+	KMOVQ     K1, BX
+	POPCNTQ   BX, BX
+	ADDQ      BX, CX
+	ADDQ      $0x00000040, AX
+	SUBQ      $0x00000040, DX
+	JG        block
+	VPANDD    Z4, Z2, Z2
+	MOVQ      CX, lines+24(FP)
+	VPCMPEQB  Z4, Z2, K1
+	KMOVQ     K1, AX
+	MOVQ      AX, union+32(FP)
+	VZEROUPPER
+	RET
+
+DATA bits0a0a0a0a<>+0(SB)/4, $0x0a0a0a0a
+GLOBL bits0a0a0a0a<>(SB), RODATA|NOPTR, $4
+
+DATA bits80808080<>+0(SB)/4, $0x80808080
+GLOBL bits80808080<>(SB), RODATA|NOPTR, $4
+
 // func sumBytesAVX2(dst []int32, base []int32, terms []struct{})
 // Requires: AVX, AVX2
 TEXT ·sumBytesAVX2(SB), NOSPLIT, $0-72
@@ -2529,6 +2563,44 @@ block:
 	ADDQ      $0x00000008, AX
 	SUBQ      $0x00000040, DX
 	JG        block
+	VZEROUPPER
+	RET
+
+// func countLinesAVX2(data []byte) (lines int, union uint64)
+// Requires: AVX, AVX2, POPCNT
+TEXT ·countLinesAVX2(SB), NOSPLIT, $0-40
+	MOVQ         data_base+0(FP), AX
+	XORL         CX, CX
+	VPBROADCASTD bits00000000<>+0(SB), Y3
+	VPBROADCASTD bits0a0a0a0a<>+0(SB), Y4
+	VPBROADCASTD bits80808080<>+0(SB), Y5
+	MOVQ         data_len+8(FP), DX
+
+block:
+	VMOVDQU   (AX), Y0
+	VMOVDQU   32(AX), Y1
+	VPOR      Y0, Y3, Y3
+	VPOR      Y1, Y3, Y3
+	VPCMPEQB  Y4, Y0, Y2
+	VPMOVMSKB Y2, BX
+	VPCMPEQB  Y4, Y1, Y2
+	VPMOVMSKB Y2, SI
+	SHLQ      $0x20, SI
+	ORQ       SI, BX
+	POPCNTQ   BX, BX
+	ADDQ      BX, CX
+	ADDQ      $0x00000040, AX
+	SUBQ      $0x00000040, DX
+	JG        block
+	VPAND     Y5, Y3, Y3
+	MOVQ      CX, lines+24(FP)
+	VPCMPEQB  Y5, Y3, Y2
+	VPMOVMSKB Y2, AX
+	VPCMPEQB  Y5, Y3, Y2
+	VPMOVMSKB Y2, CX
+	SHLQ      $0x20, CX
+	ORQ       CX, AX
+	MOVQ      AX, union+32(FP)
 	VZEROUPPER
 	RET
 

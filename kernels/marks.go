@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"slices"
+
+	"github.com/segmentio/asm/ascii"
 )
 
 // Marks has one bit for each byte of a buffer, so that a parser can go from one byte that
@@ -37,6 +39,13 @@ func MarkBytes(m Marks, data []byte, a, b, c byte) Marks {
 	m = m.sizedFor(data)
 	markBytesGo(m, data, markBytes(m, data[:len(data)&^(TextBlock-1)], a, b, c), a, b, c)
 	return m
+}
+
+// CountLines returns the number of line feeds in data. The same pass tells whether data is all ASCII.
+func CountLines(data []byte) (lines int, allASCII bool) {
+	done, lines, union := countLines(data[:len(data)&^(TextBlock-1)])
+	rest := data[done:]
+	return lines + bytes.Count(rest, []byte{'\n'}), union == 0 && ascii.Valid(rest)
 }
 
 // markBytesGo marks what follows the bytes that are done.

@@ -30,6 +30,9 @@ func TestBlocksAreMarkedLikeSingleBytes(t *testing.T) {
 			room := guarded(t, want, atEnd)
 			markStringEndsGo(want, data, 0)
 			equal(t, "ends of strings", MarkStringEnds(room, data), want)
+			if lines, ascii := CountLines(data); lines != bytes.Count(data, []byte("\n")) || ascii == slices.ContainsFunc(data, func(c byte) bool { return c > 0x7f }) {
+				t.Fatalf("%q: %d lines, ASCII %v", data, lines, ascii)
+			}
 			markBytesGo(want, data, 0, '"', '\n', 0xa9)
 			equal(t, "bytes", MarkBytes(room, data, '"', '\n', 0xa9), want)
 		}

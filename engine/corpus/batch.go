@@ -122,7 +122,7 @@ func (b *batch) rejectRecord(record []byte, offset int, reason error) {
 	}
 }
 
-func (b *batch) utf8Check() utf8Check { return utf8Check{b, utf8.Valid(b.chunk.Data)} }
+func (b *batch) utf8Check() utf8Check { return utf8Check{b, b.chunk.ASCII || utf8.Valid(b.chunk.Data)} }
 
 // utf8Check rejects the records of a chunk that are not UTF-8. It is much faster
 // to check the chunk as a whole, and that nearly always settles it.

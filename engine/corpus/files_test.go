@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"compress/gzip"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -76,6 +77,21 @@ func TestArchivesLeaveOutHiddenFoldersAndSecondForms(t *testing.T) {
 	if r := readInChunks(t, files, Options{}, 0); r.err != nil || !slices.Equal(r.docs, list("1|a")) || r.summary.Unreadable > 0 {
 		t.Errorf("%+v", r)
 	}
+}
+
+func TestATarOfTheOldestFormatIsRead(t *testing.T) {
+	const post = `{"id":1,"text":"a"}`
+	archive := make([]byte, 4*512)
+	for offset, field := range map[int]string{0: "p.json", 100: "0000644", 124: fmt.Sprintf("%011o", len(post)), 148: "        "} {
+		copy(archive[offset:], field)
+	}
+	sum := 0
+	for _, c := range archive {
+		sum += int(c)
+	}
+	copy(archive[148:], fmt.Sprintf("%06o\x00", sum))
+	copy(archive[512:], post)
+	checkCases(t, map[string]fileCase{"v7": {content: string(archive), docs: list("1|a")}})
 }
 
 func TestAFileThatShrinksIsNoSuccess(t *testing.T) {

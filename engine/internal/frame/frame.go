@@ -8,6 +8,8 @@ import (
 	"io"
 	"slices"
 
+	"geokde/kernels"
+
 	"github.com/klauspost/compress/zstd"
 )
 
@@ -48,9 +50,10 @@ type Cutter interface {
 
 // Chunk is a run of whole records, perhaps followed by one that could not be read.
 type Chunk struct {
-	Data []byte
-	Line int64 // the number of Data's first line
-	Last bool  // nothing follows
+	Data  []byte
+	Line  int64 // the number of Data's first line
+	Last  bool  // nothing follows
+	ASCII bool  // Data is known to be all ASCII
 
 	Err  error  // why the record after Data is lost
 	Lost []byte // what there is of it
@@ -90,9 +93,9 @@ func (r *Reader) Next(buffer []byte) Chunk {
 			return chunk
 		case whole > 0:
 			r.putBack(data[whole:])
-			lines := CountLines(chunk.Data)
-			r.line += lines
-			r.size = int(min(int64(r.maxSize), int64(whole)*int64(max(1, r.maxSize/leastLine))/max(1, lines)))
+			lines, ascii := kernels.CountLines(chunk.Data)
+			r.line, chunk.ASCII = r.line+int64(lines), ascii
+			r.size = int(min(int64(r.maxSize), int64(whole)*int64(max(1, r.maxSize/leastLine))/int64(max(1, lines))))
 			r.size = max(r.size, 1)
 			return chunk
 		case len(data) > MaxRecord:

@@ -70,6 +70,26 @@ func (s isa) markBytes() {
 	end()
 }
 
+func (s isa) countLines() {
+	v := s.begin("countLines", "func(data []byte) (lines int, union uint64)")
+	data, lines := start("data"), zeroed()
+	block, x, union, lineFeed, topBit := v.several(textBlock/s.size), v.next(), v.filled(0), v.filled('\n'*everyByte), v.filled(0x80*everyByte)
+	countDown("block", length("data"), textBlock, func() {
+		s.loadBlock(data, block)
+		for _, bytes := range block {
+			s.or(bytes, union, union)
+		}
+		found := s.matches(block, lineFeed, x, itself)
+		POPCNTQ(found, found)
+		ADDQ(found, lines)
+		advance(textBlock, data)
+	})
+	s.and(topBit, union, union)
+	Store(lines, ReturnIndex(0))
+	Store(s.matches([]reg.VecPhysical{union, union}, topBit, x, itself), ReturnIndex(1))
+	end()
+}
+
 // escapes follows backslashes from block to block.
 type escapes struct {
 	oddBits  Mem

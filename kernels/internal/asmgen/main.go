@@ -16,6 +16,7 @@ func main() {
 		set.log2p1()
 		set.foldASCII()
 		set.markBytes()
+		set.countLines()
 	}
 	avx2.atLeast()
 	avx2.inflate()

@@ -16,7 +16,18 @@ const (
 )
 
 func isTar(block []byte) bool {
-	return len(block) >= tarBlock && string(block[257:262]) == "ustar" && bytes.IndexByte(block[:265], 0) >= 0
+	if len(block) < tarBlock || bytes.IndexByte(block[:265], 0) < 0 {
+		return false
+	}
+	if string(block[257:262]) == "ustar" {
+		return true
+	}
+	// The oldest format has no magic, but a checksum and a size in octal.
+	if block[0] == 0 || block[150]-'0' > 7 {
+		return false
+	}
+	_, err := tar.NewReader(bytes.NewReader(block[:tarBlock])).Next()
+	return err == nil
 }
 
 type tarArchive struct {
