@@ -202,11 +202,18 @@ func inflate(out []byte, written int, in []byte, bit int, c *BlockCodes) (nowWri
 
 func fastJSONTokens() bool { return active == avx512 && hasVBMI2 }
 
-func jsonTokens(starts []uint32, kinds []byte, doubts []TokenRange, data []byte, t *jsonTables) (tokens, doubted int, clean bool) {
+func jsonStrings(masks []stringMasks, data []byte, t *jsonTables) (blocks int) {
 	if fastJSONTokens() {
-		return jsonTokensAVX512(starts, kinds, doubts, data, t)
+		return jsonStringsAVX512(masks, data, t)
 	}
-	return jsonTokensGo(starts, kinds, doubts, data, t)
+	return jsonStringsGo(masks, data, t)
+}
+
+func jsonTokens(starts []uint32, kinds []byte, doubts []TokenRange, masks []stringMasks, data []byte, t *jsonTables) (tokens, doubted int) {
+	if fastJSONTokens() {
+		return jsonTokensAVX512(starts, kinds, doubts, masks, data, t)
+	}
+	return jsonTokensGo(starts, kinds, doubts, masks, data, t)
 }
 
 //go:noescape
@@ -228,7 +235,10 @@ func markBytesAVX2(marks, data []byte, a, b, c byte)
 func markStringEndsAVX2(marks, data []byte) int
 
 //go:noescape
-func jsonTokensAVX512(starts []uint32, kinds []byte, doubts []TokenRange, data []byte, t *jsonTables) (tokens, doubted int, clean bool)
+func jsonStringsAVX512(masks []stringMasks, data []byte, t *jsonTables) (blocks int)
+
+//go:noescape
+func jsonTokensAVX512(starts []uint32, kinds []byte, doubts []TokenRange, masks []stringMasks, data []byte, t *jsonTables) (tokens, doubted int)
 
 //go:noescape
 func sumBytesVNNI(dst, base []int32, terms []term)

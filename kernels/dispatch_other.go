@@ -28,6 +28,10 @@ func inflate(_ []byte, written int, _ []byte, bit int, _ *BlockCodes) (int, int)
 
 func fastJSONTokens() bool { return false }
 
-func jsonTokens(starts []uint32, kinds []byte, doubts []TokenRange, data []byte, t *jsonTables) (tokens, doubted int, clean bool) {
-	return jsonTokensGo(starts, kinds, doubts, data, t)
+func jsonStrings(masks []stringMasks, data []byte, t *jsonTables) (blocks int) {
+	return jsonStringsGo(masks, data, t)
+}
+
+func jsonTokens(starts []uint32, kinds []byte, doubts []TokenRange, masks []stringMasks, data []byte, t *jsonTables) (tokens, doubted int) {
+	return jsonTokensGo(starts, kinds, doubts, masks, data, t)
 }

@@ -9,7 +9,12 @@ type JSONTokens struct {
 	Kinds  []byte // the first byte of each
 	// Doubts cover every scalar that is not true, false, null or a plain whole number, in order.
 	Doubts []TokenRange
+
+	masks []stringMasks
 }
+
+// stringMasks have a bit for each byte of a block. A string takes in its opening quote, and not its closing one.
+type stringMasks struct{ outside, openings uint64 }
 
 // TokenRange is the tokens from First-1, if there is one, to just before End.
 type TokenRange struct{ First, End uint32 }
@@ -22,9 +27,12 @@ func FastJSONTokens() bool { return fastJSONTokens() }
 func (t *JSONTokens) Scan(data []byte) (clean bool) {
 	room := len(data) + TextBlock // vectors are stored whole
 	t.Starts, t.Kinds, t.Doubts = sized(t.Starts, room), sized(t.Kinds, room), sized(t.Doubts, room/TextBlock)
-	tokens, doubts, clean := jsonTokens(t.Starts, t.Kinds, t.Doubts, data, jsonLookup)
+	// One pass could do both, but its chain of dependent steps would be too long for a CPU to overlap the blocks.
+	t.masks = sized(t.masks, room/TextBlock)
+	sound := min(len(data), TextBlock*jsonStrings(t.masks, data, jsonLookup))
+	tokens, doubts := jsonTokens(t.Starts, t.Kinds, t.Doubts, t.masks, data[:sound], jsonLookup)
 	t.Starts, t.Kinds, t.Doubts = t.Starts[:tokens], t.Kinds[:tokens], t.Doubts[:doubts]
-	return clean
+	return sound == len(data)
 }
 
 // The class of a byte. Its low bits are a code if it can be part of a scalar.
@@ -78,32 +86,46 @@ var jsonLookup = func() *jsonTables {
 	return t
 }()
 
-func jsonTokensGo(starts []uint32, kinds []byte, doubts []TokenRange, data []byte, t *jsonTables) (tokens, doubted int, clean bool) {
+// at returns a byte of data and its class. Spaces follow the end.
+func (t *jsonTables) at(data []byte, i int) (c, class byte) {
+	if i >= len(data) {
+		return ' ', 0
+	}
+	return data[i], t.classes[min(data[i], 0x7f)]
+}
+
+// jsonStringsGo returns the number of blocks before the first with a fault.
+func jsonStringsGo(masks []stringMasks, data []byte, t *jsonTables) (blocks int) {
 	var inString, escaped bool
-	var hexLeft int
-	var before, last byte // codes
-	for block := 0; block < len(data); block += TextBlock {
-		first, doubt := tokens, false
-		for i := block; i < block+TextBlock; i++ {
-			c := byte(' ')
-			if i < len(data) {
-				c = data[i]
-			}
-			class := t.classes[min(c, 0x7f)]
+	for hexLeft := 0; blocks*TextBlock < len(data); blocks++ {
+		masks[blocks] = stringMasks{}
+		for i := range TextBlock {
+			c, class := t.at(data, blocks*TextBlock+i)
 			if escaped && class&escapable == 0 || hexLeft > 0 && class&hexDigit == 0 || inString && c < ' ' {
-				return first, doubted, false
+				return blocks
 			}
 			if hexLeft--; escaped && c == 'u' {
 				hexLeft = 4
 			}
 			quote := c == '"' && !escaped
 			inString, escaped = inString != quote, c == '\\' && !escaped
-			if inString {
-				class = 0
-			}
+			masks[blocks].outside |= One(!inString) << i
+			masks[blocks].openings |= One(quote && inString) << i
+		}
+	}
+	return blocks
+}
+
+func jsonTokensGo(starts []uint32, kinds []byte, doubts []TokenRange, masks []stringMasks, data []byte, t *jsonTables) (tokens, doubted int) {
+	var before, last byte // codes
+	for block := 0; block*TextBlock < len(data); block++ {
+		first, doubt := tokens, false
+		for i := range TextBlock {
+			c, class := t.at(data, block*TextBlock+i)
+			class *= byte(masks[block].outside >> i & 1)
 			code := class & scalarCode
-			if quote && inString || class&punctuation != 0 || code != 0 && last == 0 {
-				starts[tokens], kinds[tokens] = uint32(i), c
+			if masks[block].openings>>i&1 != 0 || class&punctuation != 0 || code != 0 && last == 0 {
+				starts[tokens], kinds[tokens] = uint32(block*TextBlock+i), c
 				tokens++
 			}
 			doubt = doubt || last != 0 && t.allowed[pairOf(before, last)]&t.bits[code] == 0
@@ -114,5 +136,5 @@ func jsonTokensGo(starts []uint32, kinds []byte, doubts []TokenRange, data []byt
 			doubted++
 		}
 	}
-	return tokens, doubted, true
+	return tokens, doubted
 }

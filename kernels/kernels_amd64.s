@@ -2948,127 +2948,179 @@ DATA oddBits<>+0(SB)/4, $0xaaaaaaaa
 DATA oddBits<>+4(SB)/4, $0xaaaaaaaa
 GLOBL oddBits<>(SB), RODATA|NOPTR, $8
 
-// func jsonTokensAVX512(starts []uint32, kinds []byte, doubts []struct{}, data []byte, t *byte) (tokens int, doubted int, clean bool)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI, AVX512VBMI2, BMI, BMI2, PCLMULQDQ, POPCNT
-TEXT ·jsonTokensAVX512(SB), NOSPLIT, $0-121
-	VPBROADCASTD    bitsffffffff<>+0(SB), Z0
-	MOVQ            t+96(FP), AX
-	VMOVDQU32       (AX), Z2
-	VMOVDQU32       64(AX), Z3
-	VMOVDQU32       128(AX), Z4
-	VMOVDQU32       192(AX), Z5
-	VBROADCASTI32X4 256(AX), Z6
-	VPBROADCASTD    bits20202020<>+0(SB), Z7
-	VPBROADCASTD    bits22222222<>+0(SB), Z8
-	VPBROADCASTD    bits5c5c5c5c<>+0(SB), Z9
-	VPBROADCASTD    bits75757575<>+0(SB), Z10
-	VPBROADCASTD    bits7f7f7f7f<>+0(SB), Z11
-	VPBROADCASTD    bits0f0f0f0f<>+0(SB), Z12
-	VPBROADCASTD    bits10101010<>+0(SB), Z13
-	VPBROADCASTD    bits20202020<>+0(SB), Z14
-	VPBROADCASTD    bits40404040<>+0(SB), Z15
-	VPBROADCASTD    bits00000000<>+0(SB), Z20
-	VPBROADCASTD    bits00000000<>+0(SB), Z24
-	VPBROADCASTD    bits00000040<>+0(SB), Z25
-	VMOVDQU32       ramp<>+0(SB), Z21
-	VMOVDQU32       rampBack1<>+0(SB), Z22
-	VMOVDQU32       rampBack2<>+0(SB), Z23
-	MOVQ            starts_base+0(FP), AX
-	MOVQ            kinds_base+24(FP), CX
-	MOVQ            data_base+72(FP), DX
-	MOVQ            data_len+80(FP), BX
-	XORL            SI, SI
-	XORL            DI, DI
-	XORL            R8, R8
-	XORL            R9, R9
-	MOVQ            SI, doubted+112(FP)
-	MOVB            $0x00, clean+120(FP)
+// func jsonStringsAVX512(masks []struct{}, data []byte, t *byte) (blocks int)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI, BMI, BMI2, PCLMULQDQ
+TEXT ·jsonStringsAVX512(SB), NOSPLIT, $0-64
+	VPBROADCASTD bitsffffffff<>+0(SB), Z0
+	VPBROADCASTD bits20202020<>+0(SB), Z2
+	VPBROADCASTD bits22222222<>+0(SB), Z3
+	VPBROADCASTD bits5c5c5c5c<>+0(SB), Z4
+	VPBROADCASTD bits75757575<>+0(SB), Z5
+	VPBROADCASTD bits10101010<>+0(SB), Z6
+	VPBROADCASTD bits20202020<>+0(SB), Z7
+	MOVQ         masks_base+0(FP), AX
+	XORL         CX, CX
+	MOVQ         $0xffffffffffffffff, DX
+	XORL         BX, BX
+	XORL         SI, SI
+	VPBROADCASTD bits20202020<>+0(SB), Z10
+	VPBROADCASTD bits7f7f7f7f<>+0(SB), Z11
+	MOVQ         t+48(FP), DI
+	VMOVDQU32    (DI), Z8
+	VMOVDQU32    64(DI), Z9
+	MOVQ         data_base+24(FP), DI
+	MOVQ         data_len+32(FP), R8
 
 block:
-	CMPQ      BX, $0x40
+	CMPQ      R8, $0x40
 	JL        tail
-	VMOVDQU32 (DX), Z16
+	VMOVDQU32 (DI), Z12
 
 loaded:
-	VPMINUB  Z11, Z16, Z17
-	VPERMI2B Z3, Z2, Z17
-	VPCMPEQB Z9, Z16, K1
-	KMOVQ    K1, R10
-	ANDNQ    R10, R8, R11
-	LEAQ     (R11)(R11*1), R12
-	ORQ      oddBits<>+0(SB), R12
-	SUBQ     R11, R12
-	XORQ     oddBits<>+0(SB), R12
-	ORQ      R8, R10
-	ANDQ     R12, R11
-	XORQ     R10, R12
-	SHRQ     $0x3f, R11
-	MOVQ     R11, R8
-	VPCMPEQB Z8, Z16, K1
-	KMOVQ    K1, R10
-	ANDNQ    R10, R12, R10
+	VPMINUB  Z11, Z12, Z13
+	VPERMI2B Z9, Z8, Z13
+	VPCMPEQB Z4, Z12, K1
+	KMOVQ    K1, R9
+	ANDNQ    R9, BX, R10
+	LEAQ     (R10)(R10*1), R11
+	ORQ      oddBits<>+0(SB), R11
+	SUBQ     R10, R11
+	XORQ     oddBits<>+0(SB), R11
+	ORQ      BX, R9
+	ANDQ     R11, R10
+	XORQ     R9, R11
+	SHRQ     $0x3f, R10
+	MOVQ     R10, BX
+	VPCMPEQB Z3, Z12, K1
+	KMOVQ    K1, R9
+	ANDNQ    R9, R11, R9
 
 	// A carry-less product with all ones is a running XOR
-	VMOVQ         R10, X1
-	VPCLMULQDQ    $0x00, X0, X1, X1
-	VMOVQ         X1, R11
-	XORQ          DI, R11
-	MOVQ          R11, DI
-	SARQ          $0x3f, DI
-	VPCMPEQB      Z10, Z16, K1
-	KMOVQ         K1, R13
-	ANDQ          R12, R13
-	IMUL3Q        $0x1e, R13, R14
-	ORQ           R9, R14
-	SHRQ          $0x3c, R13
-	IMUL3Q        $0x1e, R13, R9
-	SHRQ          $0x04, R9
-	VPTESTMB      Z13, Z17, K1
-	KMOVQ         K1, R13
-	ANDNQ         R14, R13, R14
-	VPTESTMB      Z14, Z17, K1
-	KMOVQ         K1, R13
-	ANDNQ         R12, R13, R12
-	ORQ           R12, R14
-	VPCMPUB       $0x01, Z7, Z16, K1
-	KMOVQ         K1, R12
-	ANDQ          R11, R12
-	ORQ           R12, R14
-	JNZ           done
-	ANDQ          R11, R10
-	NOTQ          R11
-	KMOVQ         R11, K1
-	VPTESTMB      Z15, Z17, K1, K2
-	VPANDD        Z12, Z17, Z19
-	VMOVDQU8.Z    Z19, K1, Z19
-	VMOVDQU32     Z22, Z1
-	VPERMI2B      Z19, Z20, Z1
-	VPERMT2B      Z19, Z23, Z20
-	VPSLLW        $0x04, Z20, Z18
-	VMOVDQU32     Z19, Z20
-	VPTESTMB      Z1, Z1, K1
-	VPORD         Z1, Z18, Z18
-	VPERMI2B      Z5, Z4, Z18
-	VPSHUFB       Z19, Z6, Z1
-	VPTESTNMB     Z1, Z18, K1, K4
-	VPTESTMB      Z19, Z19, K3
-	KANDNQ        K3, K1, K3
-	KORQ          K3, K2, K2
-	KMOVQ         K2, R11
-	ORQ           R10, R11
-	KMOVQ         R11, K2
-	POPCNTQ       R11, R11
-	VPCOMPRESSB.Z Z16, K2, Z1
-	VMOVDQU32     Z1, (CX)(SI*1)
-	VPCOMPRESSB.Z Z21, K2, Z18
-	VPMOVZXBD     X18, Z1
-	VPADDD        Z24, Z1, Z1
-	VMOVDQU32     Z1, (AX)(SI*4)
-	VEXTRACTI32X4 $0x01, Z18, X1
-	VPMOVZXBD     X1, Z1
-	VPADDD        Z24, Z1, Z1
-	VMOVDQU32     Z1, 64(AX)(SI*4)
-	CMPQ          R11, $0x20
+	VMOVQ      R9, X1
+	VPCLMULQDQ $0x00, X0, X1, X1
+	VMOVQ      X1, R10
+	XORQ       DX, R10
+	MOVQ       R10, (AX)
+	ANDNQ      R9, R10, R9
+	MOVQ       R9, 8(AX)
+	MOVQ       R10, DX
+	SARQ       $0x3f, DX
+	VPCMPEQB   Z5, Z12, K1
+	KMOVQ      K1, R9
+	ANDQ       R11, R9
+	IMUL3Q     $0x1e, R9, R12
+	ORQ        SI, R12
+	SHRQ       $0x3c, R9
+	IMUL3Q     $0x1e, R9, SI
+	SHRQ       $0x04, SI
+	VPTESTMB   Z6, Z13, K1
+	KMOVQ      K1, R9
+	ANDNQ      R12, R9, R12
+	VPTESTMB   Z7, Z13, K1
+	KMOVQ      K1, R9
+	ANDNQ      R11, R9, R11
+	ORQ        R11, R12
+	VPCMPUB    $0x01, Z2, Z12, K1
+	KMOVQ      K1, R9
+	ANDNQ      R9, R10, R10
+	ORQ        R10, R12
+	JNZ        done
+	ADDQ       $0x00000010, AX
+	INCQ       CX
+	ADDQ       $0x00000040, DI
+	SUBQ       $0x40, R8
+	JMP        block
+
+tail:
+	TESTQ     R8, R8
+	JLE       done
+	MOVQ      $0xffffffffffffffff, R9
+	BZHIQ     R8, R9, R9
+	KMOVQ     R9, K1
+	VMOVDQU32 Z10, Z12
+	VMOVDQU8  (DI), K1, Z12
+	JMP       loaded
+
+done:
+	MOVQ CX, blocks+56(FP)
+	VZEROUPPER
+	RET
+
+DATA bits10101010<>+0(SB)/4, $0x10101010
+GLOBL bits10101010<>(SB), RODATA|NOPTR, $4
+
+DATA bits7f7f7f7f<>+0(SB)/4, $0x7f7f7f7f
+GLOBL bits7f7f7f7f<>(SB), RODATA|NOPTR, $4
+
+// func jsonTokensAVX512(starts []uint32, kinds []byte, doubts []struct{}, masks []struct{}, data []byte, t *byte) (tokens int, doubted int)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI, AVX512VBMI2, BMI2, POPCNT
+TEXT ·jsonTokensAVX512(SB), NOSPLIT, $0-144
+	MOVQ            t+120(FP), AX
+	VMOVDQU32       128(AX), Z0
+	VMOVDQU32       192(AX), Z1
+	VBROADCASTI32X4 256(AX), Z2
+	VPBROADCASTD    bits0f0f0f0f<>+0(SB), Z3
+	VPBROADCASTD    bits40404040<>+0(SB), Z4
+	VPBROADCASTD    bits00000000<>+0(SB), Z8
+	VPBROADCASTD    bits00000000<>+0(SB), Z12
+	VPBROADCASTD    bits00000040<>+0(SB), Z13
+	VMOVDQU32       ramp<>+0(SB), Z9
+	VMOVDQU32       rampBack1<>+0(SB), Z10
+	VMOVDQU32       rampBack2<>+0(SB), Z11
+	MOVQ            starts_base+0(FP), AX
+	MOVQ            kinds_base+24(FP), CX
+	MOVQ            doubts_base+48(FP), DX
+	MOVQ            masks_base+72(FP), BX
+	XORL            SI, SI
+	XORL            DI, DI
+	VPBROADCASTD    bits20202020<>+0(SB), Z16
+	VPBROADCASTD    bits7f7f7f7f<>+0(SB), Z17
+	MOVQ            t+120(FP), R8
+	VMOVDQU32       (R8), Z14
+	VMOVDQU32       64(R8), Z15
+	MOVQ            data_base+96(FP), R9
+	MOVQ            data_len+104(FP), R10
+
+block:
+	CMPQ      R10, $0x40
+	JL        tail
+	VMOVDQU32 (R9), Z18
+
+loaded:
+	VPMINUB       Z17, Z18, Z19
+	VPERMI2B      Z15, Z14, Z19
+	KMOVQ         (BX), K1
+	KMOVQ         8(BX), K2
+	VPTESTMB      Z4, Z19, K1, K3
+	KORQ          K2, K3, K3
+	VPANDD        Z3, Z19, Z7
+	VMOVDQU8.Z    Z7, K1, Z7
+	VMOVDQU32     Z10, Z5
+	VPERMI2B      Z7, Z8, Z5
+	VPERMT2B      Z7, Z11, Z8
+	VPSLLW        $0x04, Z8, Z6
+	VMOVDQU32     Z7, Z8
+	VPTESTMB      Z5, Z5, K1
+	VPORD         Z5, Z6, Z6
+	VPERMI2B      Z1, Z0, Z6
+	VPSHUFB       Z7, Z2, Z5
+	VPTESTNMB     Z5, Z6, K1, K4
+	VPTESTMB      Z7, Z7, K2
+	KANDNQ        K2, K1, K2
+	KORQ          K2, K3, K3
+	KMOVQ         K3, R8
+	POPCNTQ       R8, R8
+	VPCOMPRESSB.Z Z18, K3, Z5
+	VMOVDQU32     Z5, (CX)(SI*1)
+	VPCOMPRESSB.Z Z9, K3, Z6
+	VPMOVZXBD     X6, Z5
+	VPADDD        Z12, Z5, Z5
+	VMOVDQU32     Z5, (AX)(SI*4)
+	VEXTRACTI32X4 $0x01, Z6, X5
+	VPMOVZXBD     X5, Z5
+	VPADDD        Z12, Z5, Z5
+	VMOVDQU32     Z5, 64(AX)(SI*4)
+	CMPQ          R8, $0x20
 	JA            dense
 
 stored:
@@ -3076,55 +3128,46 @@ stored:
 	JNZ      doubt
 
 next:
-	ADDQ   R11, SI
-	VPADDD Z25, Z24, Z24
-	ADDQ   $0x00000040, DX
-	SUBQ   $0x40, BX
+	ADDQ   R8, SI
+	VPADDD Z13, Z12, Z12
+	ADDQ   $0x00000010, BX
+	ADDQ   $0x00000040, R9
+	SUBQ   $0x40, R10
 	JMP    block
 
+tail:
+	TESTQ     R10, R10
+	JLE       done
+	MOVQ      $0xffffffffffffffff, R8
+	BZHIQ     R10, R8, R8
+	KMOVQ     R8, K1
+	VMOVDQU32 Z16, Z18
+	VMOVDQU8  (R9), K1, Z18
+	JMP       loaded
+
 dense:
-	VEXTRACTI32X4 $0x02, Z18, X1
-	VPMOVZXBD     X1, Z1
-	VPADDD        Z24, Z1, Z1
-	VMOVDQU32     Z1, 128(AX)(SI*4)
-	VEXTRACTI32X4 $0x03, Z18, X1
-	VPMOVZXBD     X1, Z1
-	VPADDD        Z24, Z1, Z1
-	VMOVDQU32     Z1, 192(AX)(SI*4)
+	VEXTRACTI32X4 $0x02, Z6, X5
+	VPMOVZXBD     X5, Z5
+	VPADDD        Z12, Z5, Z5
+	VMOVDQU32     Z5, 128(AX)(SI*4)
+	VEXTRACTI32X4 $0x03, Z6, X5
+	VPMOVZXBD     X5, Z5
+	VPADDD        Z12, Z5, Z5
+	VMOVDQU32     Z5, 192(AX)(SI*4)
 	JMP           stored
 
 doubt:
-	MOVQ doubts_base+48(FP), R10
-	MOVQ doubted+112(FP), R12
-	MOVL SI, (R10)(R12*8)
-	MOVL SI, 4(R10)(R12*8)
-	ADDL R11, 4(R10)(R12*8)
-	INCQ doubted+112(FP)
+	MOVL SI, (DX)(DI*8)
+	MOVL SI, 4(DX)(DI*8)
+	ADDL R8, 4(DX)(DI*8)
+	INCQ DI
 	JMP  next
 
-tail:
-	TESTQ     BX, BX
-	JLE       clean
-	MOVQ      $0xffffffffffffffff, R10
-	BZHIQ     BX, R10, R10
-	KMOVQ     R10, K1
-	VMOVDQU32 Z7, Z16
-	VMOVDQU8  (DX), K1, Z16
-	JMP       loaded
-
-clean:
-	MOVB $0x01, clean+120(FP)
-
 done:
-	MOVQ SI, tokens+104(FP)
+	MOVQ SI, tokens+128(FP)
+	MOVQ DI, doubted+136(FP)
 	VZEROUPPER
 	RET
-
-DATA bits7f7f7f7f<>+0(SB)/4, $0x7f7f7f7f
-GLOBL bits7f7f7f7f<>(SB), RODATA|NOPTR, $4
-
-DATA bits10101010<>+0(SB)/4, $0x10101010
-GLOBL bits10101010<>(SB), RODATA|NOPTR, $4
 
 DATA bits40404040<>+0(SB)/4, $0x40404040
 GLOBL bits40404040<>(SB), RODATA|NOPTR, $4

@@ -69,12 +69,13 @@ func TestJSONTokensMatchTheirTwin(t *testing.T) {
 		for range 1000 {
 			data := guarded(t, randomJSON(random), atEnd)
 			room := len(data) + TextBlock
-			want := JSONTokens{make([]uint32, room), make([]byte, room), make([]TokenRange, room/TextBlock)}
-			got := JSONTokens{guarded(t, want.Starts, atEnd), guarded(t, want.Kinds, atEnd), guarded(t, want.Doubts, atEnd)}
-			tokens, doubts, clean := jsonTokensGo(want.Starts, want.Kinds, want.Doubts, data, jsonLookup)
-			if got.Scan(data) != clean || !slices.Equal(got.Starts, want.Starts[:tokens]) ||
+			want := JSONTokens{make([]uint32, room), make([]byte, room), make([]TokenRange, room/TextBlock), make([]stringMasks, room/TextBlock)}
+			got := JSONTokens{guarded(t, want.Starts, atEnd), guarded(t, want.Kinds, atEnd), guarded(t, want.Doubts, atEnd), guarded(t, want.masks, atEnd)}
+			sound := min(len(data), TextBlock*jsonStringsGo(want.masks, data, jsonLookup))
+			tokens, doubts := jsonTokensGo(want.Starts, want.Kinds, want.Doubts, want.masks, data[:sound], jsonLookup)
+			if got.Scan(data) != (sound == len(data)) || !slices.Equal(got.Starts, want.Starts[:tokens]) ||
 				!slices.Equal(got.Kinds, want.Kinds[:tokens]) || !slices.Equal(got.Doubts, want.Doubts[:doubts]) {
-				t.Fatalf("%q:\n got %v\nwant %v, %v", data, got, JSONTokens{want.Starts[:tokens], want.Kinds[:tokens], want.Doubts[:doubts]}, clean)
+				t.Fatalf("%q:\n got %v\nwant %v, %v", data, got, JSONTokens{want.Starts[:tokens], want.Kinds[:tokens], want.Doubts[:doubts], nil}, sound)
 			}
 		}
 	})

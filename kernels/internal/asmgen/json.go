@@ -6,182 +6,6 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-func zeroed() reg.GPVirtual {
-	register := GP64()
-	XORL(register.As32(), register.As32())
-	return register
-}
-
-func constant(value uint64) reg.GPVirtual {
-	register := GP64()
-	MOVQ(U64(value), register)
-	return register
-}
-
-// matches returns a bit for each byte of a block, set where the vector that compare returns equals to.
-// The vector may be one of the block's own, or scratch.
-func (s isa) matches(block []reg.VecPhysical, to, scratch reg.VecPhysical, compare func(reg.VecPhysical) reg.VecPhysical) reg.GPVirtual {
-	mask := GP64()
-	if s.size == zmm {
-		equal := K()
-		VPCMPEQB(to, compare(block[0]), equal)
-		KMOVQ(equal, mask)
-		return mask
-	}
-	high := GP64()
-	for i, half := range []reg.GPVirtual{mask, high} {
-		VPCMPEQB(to, compare(block[i]), scratch)
-		VPMOVMSKB(scratch, half.As32())
-	}
-	SHLQ(U8(32), high)
-	ORQ(high, mask)
-	return mask
-}
-
-func itself(register reg.VecPhysical) reg.VecPhysical { return register }
-
-func (s isa) loadBlock(data Mem, block []reg.VecPhysical) {
-	for i, part := range block {
-		s.move(data.Offset(i*s.size), part)
-	}
-}
-
-func (s isa) markBytes() {
-	v := s.begin("markBytes", "func(marks, data []byte, a, b, c byte)")
-	marks, data, wanted := start("marks"), start("data"), v.several(3)
-	for i, name := range []string{"a", "b", "c"} {
-		param, _ := Param(name).Resolve()
-		VPBROADCASTB(param.Addr, wanted[i])
-	}
-	block, least, x, zero := v.several(textBlock/s.size), v.next(), v.next(), v.filled(0)
-	countDown("block", length("data"), textBlock, func() {
-		s.loadBlock(data, block)
-		MOVQ(s.matches(block, zero, x, func(bytes reg.VecPhysical) reg.VecPhysical {
-			s.xor(wanted[0], bytes, least)
-			for _, other := range wanted[1:] {
-				s.xor(other, bytes, x)
-				VPMINUB(x, least, least)
-			}
-			return least
-		}), marks)
-		advance(textBlock, data)
-		advance(maskBytes, marks)
-	})
-	end()
-}
-
-func (s isa) countLines() {
-	v := s.begin("countLines", "func(data []byte) (lines int, union uint64)")
-	data, lines := start("data"), zeroed()
-	block, x, union, lineFeed, topBit := v.several(textBlock/s.size), v.next(), v.filled(0), v.filled('\n'*everyByte), v.filled(0x80*everyByte)
-	countDown("block", length("data"), textBlock, func() {
-		s.loadBlock(data, block)
-		for _, bytes := range block {
-			s.or(bytes, union, union)
-		}
-		found := s.matches(block, lineFeed, x, itself)
-		POPCNTQ(found, found)
-		ADDQ(found, lines)
-		advance(textBlock, data)
-	})
-	s.and(topBit, union, union)
-	Store(lines, ReturnIndex(0))
-	Store(s.matches([]reg.VecPhysical{union, union}, topBit, x, itself), ReturnIndex(1))
-	end()
-}
-
-// escapes follows backslashes from block to block.
-type escapes struct {
-	oddBits  Mem
-	first    reg.GPVirtual // 1 if the block's first byte is escaped
-	firstHex reg.GPVirtual // which of its first bytes must be hexadecimal
-}
-
-func newEscapes() escapes {
-	return escapes{table("oddBits", 0xaaaaaaaa, 0xaaaaaaaa), zeroed(), zeroed()}
-}
-
-// escaped returns the bytes that follow an escaping backslash. A subtraction carries
-// through each run of backslashes, and the odd bits tell whether its length is odd.
-func (e escapes) escaped(backslashes reg.GPVirtual) reg.GPVirtual {
-	starts, escaped := GP64(), GP64()
-	ANDNQ(backslashes, e.first, starts)
-	LEAQ(Mem{Base: starts, Index: starts, Scale: 1}, escaped)
-	ORQ(e.oddBits, escaped)
-	SUBQ(starts, escaped)
-	XORQ(e.oddBits, escaped)
-	ORQ(e.first, backslashes)
-	ANDQ(escaped, starts)
-	XORQ(backslashes, escaped)
-	SHRQ(U8(63), starts)
-	MOVQ(starts, e.first)
-	return escaped
-}
-
-// hexadecimal returns the four bytes after each \u. Where those overlap, it still returns the backslash among them.
-func (e escapes) hexadecimal(escaped, letterU reg.GPVirtual) reg.GPVirtual {
-	const nextFour = 0b11110
-	digits := GP64()
-	ANDQ(escaped, letterU)
-	IMUL3Q(U8(nextFour), letterU, digits)
-	ORQ(e.firstHex, digits)
-	SHRQ(U8(60), letterU)
-	IMUL3Q(U8(nextFour), letterU, e.firstHex)
-	SHRQ(U8(4), e.firstHex)
-	return digits
-}
-
-// markStringEnds returns the last start of a block that is outside any escape, and before the first bad one.
-func (s isa) markStringEnds() {
-	v := s.begin("markStringEnds", "func(marks, data []byte) int")
-	marks, data, size := start("marks"), start("data"), length("data")
-	block, classes, x, y, zero := v.several(textBlock/s.size), v.several(textBlock/s.size), v.next(), v.next(), v.filled(0)
-	quote, backslash, letterU, control := v.filled('"'*everyByte), v.filled('\\'*everyByte), v.filled('u'*everyByte), v.filled(0x1f*everyByte)
-	// A byte's class is the AND of an entry for each of its nibbles. Bits 0 to 3 say that it may follow
-	// a backslash: "/ then \ then bfn then rtu. Bits 4 and 5 say that it is hexadecimal: 0-9 then A-F and a-f.
-	lows, highs, lowNibble, hexBits := v.next(), v.next(), v.filled(0x0f*everyByte), v.filled(0x30*everyByte)
-	s.fillLanes(table("lowNibbles", 0x303d3010, 0x10343838, 0x00001010, 0x01040002), lows)
-	s.fillLanes(table("highNibbles", 0x10010000, 0x08240220, 0, 0), highs)
-	without := func(bits reg.VecPhysical) reg.GPVirtual {
-		return s.matches(classes, zero, x, func(class reg.VecPhysical) reg.VecPhysical { s.and(bits, class, x); return x })
-	}
-	at, safe, e := zeroed(), zeroed(), newEscapes()
-
-	Label("block")
-	s.loadBlock(data.Idx(at, 1), block)
-	escaped := e.escaped(s.matches(block, backslash, x, itself))
-	ends := s.matches(block, zero, x, func(bytes reg.VecPhysical) reg.VecPhysical {
-		VPSUBUSB(control, bytes, x)
-		s.xor(quote, bytes, y)
-		VPMINUB(y, x, x)
-		return x
-	})
-	ANDNQ(ends, escaped, ends)
-	MOVQ(ends, marks)
-	for i, bytes := range block {
-		VPSRLW(U8(4), bytes, x)
-		s.and(lowNibble, x, x)
-		VPSHUFB(x, highs, x)
-		VPSHUFB(bytes, lows, classes[i])
-		s.and(x, classes[i], classes[i])
-	}
-	bad := e.hexadecimal(escaped, s.matches(block, letterU, x, itself))
-	ANDQ(without(hexBits), bad)
-	ANDQ(without(lowNibble), escaped)
-	ORQ(escaped, bad)
-	JNZ(LabelRef("done"))
-	ADDQ(U8(textBlock), at)
-	advance(maskBytes, marks)
-	inEscape := copyOf(e.first)
-	ORQ(e.firstHex, inEscape)
-	CMOVQEQ(at, safe)
-	CMPQ(at, size)
-	JB(LabelRef("block"))
-	Label("done")
-	Store(safe, ReturnIndex(0))
-	end()
-}
-
 // ramp is the 64 bytes from first on.
 func ramp(name string, first uint32) Mem {
 	var words []uint32
@@ -191,32 +15,14 @@ func ramp(name string, first uint32) Mem {
 	return table(name, words...)
 }
 
-// jsonTokens follows jsonTokensGo. It needs VBMI2 to pack the bytes that a mask picks.
-func (s isa) jsonTokens() {
-	const scalarCode, hexDigit, escapable, punctuation = 0x0f, 0x10, 0x20, 0x40
-	v := s.begin("jsonTokens", "func(starts []uint32, kinds []byte, doubts []struct{}, data []byte, t *byte) (tokens, doubted int, clean bool)")
-	ones, x := v.filled(0xff*everyByte), v.next() // the first sixteen, which VPCLMULQDQ reaches without a later extension
-	tables, classes, allowed, bits := Mem{Base: Load(Param("t"), GP64())}, v.several(2), v.several(2), v.next()
-	s.loadBlock(tables, append(classes, allowed...))
-	s.fillLanes(tables.Offset(4*zmm), bits)
-	each := func(c uint32) reg.VecPhysical { return v.filled(c * everyByte) }
-	space, quote, backslash, letterU, lastASCII := each(' '), each('"'), each('\\'), each('u'), each(0x7f)
-	codeBits, hexBit, escapableBit, punctuationBit := each(scalarCode), each(hexDigit), each(escapable), each(punctuation)
-	bytes, class, y, codes, earlier := v.next(), v.next(), v.next(), v.next(), v.filled(0)
-	offsets, back1, back2, base, step := v.next(), v.next(), v.next(), v.filled(0), v.filled(textBlock)
-	s.move(ramp("ramp", 0), offsets)
-	s.move(ramp("rampBack1", textBlock-1), back1)
-	s.move(ramp("rampBack2", textBlock-2), back2)
-	starts, kinds, data, left := start("starts"), start("kinds"), start("data"), length("data")
-	n, wasInString, e := zeroed(), zeroed(), newEscapes()
-	doubted, _ := ReturnIndex(1).Resolve()
-	clean, _ := ReturnIndex(2).Resolve()
-	MOVQ(n, doubted.Addr)
-	MOVB(U8(0), clean.Addr)
-	general := func(k reg.OpmaskVirtual) reg.GPVirtual { mask := GP64(); KMOVQ(k, mask); return mask }
-	having := func(bit reg.VecPhysical) reg.GPVirtual { k := K(); VPTESTMB(bit, class, k); return general(k) }
-	equal := func(to reg.VecPhysical) reg.GPVirtual { return s.matches([]reg.VecPhysical{bytes}, to, x, itself) }
+// The classes of kernels.jsonTables.
+const scalarCode, hexDigit, escapable, punctuation = 0x0f, 0x10, 0x20, 0x40
 
+// eachJSONBlock runs body on the bytes of each block and their classes. Spaces fill up the last.
+func (s isa) eachJSONBlock(v *vectors, body func(bytes, class reg.VecPhysical)) {
+	classes, space, lastASCII, bytes, class := v.several(2), v.filled(' '*everyByte), v.filled(0x7f*everyByte), v.next(), v.next()
+	s.loadBlock(Mem{Base: Load(Param("t"), GP64())}, classes)
+	data, left := start("data"), length("data")
 	Label("block")
 	CMPQ(left, U8(textBlock))
 	JL(LabelRef("tail"))
@@ -224,55 +30,82 @@ func (s isa) jsonTokens() {
 	Label("loaded")
 	VPMINUB(lastASCII, bytes, class)
 	VPERMI2B(classes[1], classes[0], class)
-	escaped := e.escaped(equal(backslash))
-	quotes, inString := equal(quote), GP64()
-	ANDNQ(quotes, escaped, quotes)
-	Comment("A carry-less product with all ones is a running XOR")
-	VMOVQ(quotes, low(x, xmm))
-	VPCLMULQDQ(U8(0), low(ones, xmm), low(x, xmm), low(x, xmm))
-	VMOVQ(low(x, xmm), inString)
-	XORQ(wasInString, inString)
-	MOVQ(inString, wasInString)
-	SARQ(U8(63), wasInString)
+	body(bytes, class)
+	advance(textBlock, data)
+	SUBQ(U8(textBlock), left)
+	JMP(LabelRef("block"))
 
-	bad, controls := e.hexadecimal(escaped, equal(letterU)), K()
-	ANDNQ(bad, having(hexBit), bad)
-	ANDNQ(escaped, having(escapableBit), escaped)
-	ORQ(escaped, bad)
-	VPCMPUB(U8(1), space, bytes, controls)
-	inside := general(controls)
-	ANDQ(inString, inside)
-	ORQ(inside, bad)
-	JNZ(LabelRef("done"))
+	Label("tail")
+	TESTQ(left, left)
+	JLE(LabelRef("done"))
+	present, load := constant(1<<64-1), K()
+	BZHIQ(left, present, present)
+	KMOVQ(present, load)
+	s.move(space, bytes)
+	VMOVDQU8(data, load, bytes)
+	JMP(LabelRef("loaded"))
+}
 
-	outside, picked, follows, scalars, doubts := K(), K(), K(), K(), K()
-	ANDQ(inString, quotes)
-	NOTQ(inString)
-	KMOVQ(inString, outside)
-	VPTESTMB(punctuationBit, class, outside, picked)
-	s.and(codeBits, class, codes)
-	VMOVDQU8_Z(codes, outside, codes)
-	s.move(back1, x)
-	VPERMI2B(codes, earlier, x)
-	VPERMT2B(codes, back2, earlier)
-	VPSLLW(U8(4), earlier, y)
-	s.move(codes, earlier)
-	VPTESTMB(x, x, follows)
-	s.or(x, y, y)
-	VPERMI2B(allowed[1], allowed[0], y)
-	VPSHUFB(codes, bits, x)
-	VPTESTNMB(x, y, follows, doubts)
-	VPTESTMB(codes, codes, scalars)
-	KANDNQ(scalars, follows, scalars)
-	KORQ(scalars, picked, picked)
-	count := general(picked)
-	ORQ(quotes, count)
-	KMOVQ(count, picked)
-	POPCNTQ(count, count)
+func general(k reg.OpmaskVirtual) reg.GPVirtual {
+	mask := GP64()
+	KMOVQ(k, mask)
+	return mask
+}
 
-	VPCOMPRESSB_Z(bytes, picked, x)
-	s.move(x, kinds.Idx(n, 1))
-	VPCOMPRESSB_Z(offsets, picked, y)
+// jsonStrings follows jsonStringsGo.
+func (s isa) jsonStrings() {
+	v := s.begin("jsonStrings", "func(masks []struct{}, data []byte, t *byte) (blocks int)")
+	ones, x := v.filled(0xff*everyByte), v.next() // among the first sixteen, which VPCLMULQDQ reaches without a later extension
+	each := func(c uint32) reg.VecPhysical { return v.filled(c * everyByte) }
+	space, quote, backslash, letterU, hexBit, escapableBit := each(' '), each('"'), each('\\'), each('u'), each(hexDigit), each(escapable)
+	masks, blocks, wasOutside, e := start("masks"), zeroed(), constant(1<<64-1), newEscapes()
+	s.eachJSONBlock(&v, func(bytes, class reg.VecPhysical) {
+		having := func(bit reg.VecPhysical) reg.GPVirtual { k := K(); VPTESTMB(bit, class, k); return general(k) }
+		equal := func(to reg.VecPhysical) reg.GPVirtual { return s.matches([]reg.VecPhysical{bytes}, to, x, itself) }
+		escaped := e.escaped(equal(backslash))
+		quotes, outside := equal(quote), GP64()
+		ANDNQ(quotes, escaped, quotes)
+		Comment("A carry-less product with all ones is a running XOR")
+		VMOVQ(quotes, low(x, xmm))
+		VPCLMULQDQ(U8(0), low(ones, xmm), low(x, xmm), low(x, xmm))
+		VMOVQ(low(x, xmm), outside)
+		XORQ(wasOutside, outside)
+		MOVQ(outside, masks)
+		ANDNQ(quotes, outside, quotes)
+		MOVQ(quotes, masks.Offset(maskBytes))
+		MOVQ(outside, wasOutside)
+		SARQ(U8(63), wasOutside)
+
+		bad, controls := e.hexadecimal(escaped, equal(letterU)), K()
+		ANDNQ(bad, having(hexBit), bad)
+		ANDNQ(escaped, having(escapableBit), escaped)
+		ORQ(escaped, bad)
+		VPCMPUB(U8(1), space, bytes, controls) // less than
+		ANDNQ(general(controls), outside, outside)
+		ORQ(outside, bad)
+		JNZ(LabelRef("done"))
+		advance(2*maskBytes, masks)
+		INCQ(blocks)
+	})
+	Label("done")
+	Store(blocks, ReturnIndex(0))
+	end()
+}
+
+// jsonTokens follows jsonTokensGo. It needs VBMI2 to pack the bytes that a mask picks.
+func (s isa) jsonTokens() {
+	v := s.begin("jsonTokens", "func(starts []uint32, kinds []byte, doubts, masks []struct{}, data []byte, t *byte) (tokens, doubted int)")
+	tables, allowed, bits := Mem{Base: Load(Param("t"), GP64())}, v.several(2), v.next()
+	s.loadBlock(tables.Offset(2*zmm), allowed)
+	s.fillLanes(tables.Offset(4*zmm), bits)
+	codeBits, punctuationBit := v.filled(scalarCode*everyByte), v.filled(punctuation*everyByte)
+	x, y, codes, earlier := v.next(), v.next(), v.next(), v.filled(0)
+	offsets, back1, back2, base, step := v.next(), v.next(), v.next(), v.filled(0), v.filled(textBlock)
+	s.move(ramp("ramp", 0), offsets)
+	s.move(ramp("rampBack1", textBlock-1), back1)
+	s.move(ramp("rampBack2", textBlock-2), back2)
+	starts, kinds, doubts, masks := start("starts"), start("kinds"), start("doubts"), start("masks")
+	n, doubted, count := zeroed(), zeroed(), GP64()
 	storeStarts := func(quarter int) {
 		from := y
 		if quarter > 0 {
@@ -283,19 +116,44 @@ func (s isa) jsonTokens() {
 		VPADDD(base, x, x)
 		s.move(x, starts.Idx(n, dword).Offset(quarter*zmm))
 	}
-	storeStarts(0)
-	storeStarts(1)
-	CMPQ(count, U8(textBlock/2))
-	JA(LabelRef("dense"))
-	Label("stored")
-	KORTESTQ(doubts, doubts)
-	JNZ(LabelRef("doubt"))
-	Label("next")
-	ADDQ(count, n)
-	VPADDD(step, base, base)
-	advance(textBlock, data)
-	SUBQ(U8(textBlock), left)
-	JMP(LabelRef("block"))
+	s.eachJSONBlock(&v, func(bytes, class reg.VecPhysical) {
+		outside, quotes, picked, follows, scalars, unexpected := K(), K(), K(), K(), K(), K()
+		KMOVQ(masks, outside)
+		KMOVQ(masks.Offset(maskBytes), quotes)
+		VPTESTMB(punctuationBit, class, outside, picked)
+		KORQ(quotes, picked, picked)
+		s.and(codeBits, class, codes)
+		VMOVDQU8_Z(codes, outside, codes)
+		s.move(back1, x)
+		VPERMI2B(codes, earlier, x)
+		VPERMT2B(codes, back2, earlier)
+		VPSLLW(U8(4), earlier, y)
+		s.move(codes, earlier)
+		VPTESTMB(x, x, follows)
+		s.or(x, y, y)
+		VPERMI2B(allowed[1], allowed[0], y)
+		VPSHUFB(codes, bits, x)
+		VPTESTNMB(x, y, follows, unexpected)
+		VPTESTMB(codes, codes, scalars)
+		KANDNQ(scalars, follows, scalars)
+		KORQ(scalars, picked, picked)
+		POPCNTQ(general(picked), count)
+
+		VPCOMPRESSB_Z(bytes, picked, x)
+		s.move(x, kinds.Idx(n, 1))
+		VPCOMPRESSB_Z(offsets, picked, y)
+		storeStarts(0)
+		storeStarts(1)
+		CMPQ(count, U8(textBlock/2))
+		JA(LabelRef("dense"))
+		Label("stored")
+		KORTESTQ(unexpected, unexpected)
+		JNZ(LabelRef("doubt"))
+		Label("next")
+		ADDQ(count, n)
+		VPADDD(step, base, base)
+		advance(2*maskBytes, masks)
+	})
 
 	Label("dense")
 	storeStarts(2)
@@ -303,26 +161,15 @@ func (s isa) jsonTokens() {
 	JMP(LabelRef("stored"))
 
 	Label("doubt")
-	entry := start("doubts").Idx(copyOf(doubted.Addr), qword)
+	entry := doubts.Idx(doubted, qword)
 	MOVL(n.As32(), entry)
 	MOVL(n.As32(), entry.Offset(dword))
 	ADDL(count.As32(), entry.Offset(dword))
-	INCQ(doubted.Addr)
+	INCQ(doubted)
 	JMP(LabelRef("next"))
 
-	Label("tail")
-	TESTQ(left, left)
-	JLE(LabelRef("clean"))
-	present, load := constant(1<<64-1), K()
-	BZHIQ(left, present, present)
-	KMOVQ(present, load)
-	s.move(space, bytes)
-	VMOVDQU8(data, load, bytes)
-	JMP(LabelRef("loaded"))
-
-	Label("clean")
-	MOVB(U8(1), clean.Addr)
 	Label("done")
 	Store(n, ReturnIndex(0))
+	Store(doubted, ReturnIndex(1))
 	end()
 }

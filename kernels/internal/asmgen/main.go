@@ -21,6 +21,7 @@ func main() {
 	avx2.atLeast()
 	avx2.inflate()
 	avx2.markStringEnds()
+	avx512.jsonStrings()
 	avx512.jsonTokens()
 	avx512.pickAtLeast()
 	avx512.homeLines()
