@@ -1,10 +1,9 @@
 package profile
 
 import (
+	"bytes"
 	_ "embed"
-	"math"
 
-	"geokde/engine/geo"
 	"geokde/engine/places"
 	"geokde/engine/places/internal/atlas"
 	"geokde/engine/places/internal/fold"
@@ -29,6 +28,8 @@ const (
 	maxNameWords = 8
 	// Of the senses of a name that stands alone, only the heaviest can matter.
 	maxLoneSenses = 12
+	// After so many, every name is cut as short, since the work grows with the square.
+	manySenses = 500
 )
 
 // token is what is known of a word apart from places. All weights are natural logarithms of probabilities.
@@ -46,21 +47,6 @@ type span struct {
 	noise      float32 // as for a token
 	rest       float32 // that the words are there, as noise or as some further place
 	freed      float32 // how much likelier the text is when something else explains them
-}
-
-// sense is a place that a span may mean.
-type sense struct {
-	span    int
-	level   Level
-	id      int
-	country string
-	region  places.RegionID
-	use     atlas.Use
-	weight  float32 // that a profile names this place so
-	misfit  float32 // for being written oddly, which weight includes
-	score   float32 // of the whole text, if this is its place
-	unheld  bool    // followed, as if by its holder, by a place that is none
-	words   uint32  // its own and its holders'
 }
 
 // lookUp finds the spans and their senses.
@@ -153,7 +139,7 @@ func (r *Reader) weighCode(i int) {
 	switch ends := r.ends(i + 1); {
 	case ends && (words[i].Capitals == 2 || i > 0 && words[i].Gap == fold.Comma):
 		*t = token{noise: min(t.noise, codeNoise)}
-	case !ends && words[i].Capitals < 2:
+	case !ends && words[i].Capitals < 2 && bytes.ContainsAny(r.words.Text[words[i].Start:words[i].End], "aeiou"):
 		t.noise = max(t.noise, shortNoise)
 	}
 }
@@ -193,7 +179,7 @@ func (r *Reader) addSenses(i int) {
 		}
 	}
 	spaced, last := r.spaces(s.first, s.end) > 0, s.rows[1]
-	if s.end-s.first == len(r.tokens) {
+	if s.end-s.first == len(r.tokens) || len(r.senses) > manySenses {
 		last = min(last, s.rows[0]+maxLoneSenses)
 	}
 	for row := s.rows[0]; row < last; row++ {
@@ -218,99 +204,4 @@ func (r *Reader) addSenses(i int) {
 		}
 		r.senses = append(r.senses, m)
 	}
-}
-
-func senseOf(target int) sense {
-	m := sense{region: places.NoRegion}
-	firstArea := places.TownCount()
-	firstRegion := firstArea + areas.Len()
-	switch firstCountry := firstRegion + places.RegionCount(); {
-	case target < firstArea:
-		m.level, m.id, m.region = Town, target, places.TownID(target).Region()
-	case target < firstRegion:
-		m.level, m.id = Area, target-firstArea
-		m.region = m.town().Region()
-	case target < firstCountry:
-		m.level, m.id, m.region = Region, target-firstRegion, places.RegionID(target-firstRegion)
-	default:
-		m.level, m.id, m.country = Country, target-firstCountry, countries[target-firstCountry]
-		return m
-	}
-	m.country = m.region.Country()
-	return m
-}
-
-// town returns a town, or the middle of an area.
-func (m *sense) town() places.TownID {
-	if m.level == Area {
-		return places.TownID(areas.Int(m.id, atlas.AreaMiddle))
-	}
-	return places.TownID(m.id)
-}
-
-func (m *sense) radiusKm() float64 { return float64(areas.Int(m.id, atlas.AreaRadiusKm)) }
-
-func (m *sense) is(other *sense) bool { return m.level == other.level && m.id == other.id }
-
-// holds reports whether someone in the other place might add this one after it.
-func (m *sense) holds(other *sense) bool {
-	switch {
-	case m.country != other.country:
-		return m.level == Country && m.country == sovereign(other.country)
-	case m.level == Country:
-		return other.level != Country
-	case m.level == Region:
-		return other.level > Region && m.region == other.region
-	case other.level < Area || m.is(other):
-		return false
-	case m.level == Town:
-		return other.town().Population() <= m.town().Population() && near(m.town(), other.town(), cityKm)
-	case m.id < places.DistrictCount() && int(other.town().District()) == m.id:
-		return other.level == Town
-	}
-	return (other.level == Town || other.radiusKm() < m.radiusKm()) && near(m.town(), other.town(), 1.2*m.radiusKm())
-}
-
-// sovereign returns the country that people of a territory may add to their location.
-func sovereign(territory string) string {
-	switch territory {
-	case "PR", "GU", "VI":
-		return "US"
-	case "HK", "MO":
-		return "CN"
-	case "RE", "GP", "MQ", "GF", "YT":
-		return "FR"
-	case "JE", "GG", "IM":
-		return "GB"
-	}
-	return ""
-}
-
-func near(a, b places.TownID, km float64) bool {
-	p, q := a.Point(), b.Point()
-	return math.Abs(p.Lat-q.Lat) < km/111 && geo.Km(p, q) < km
-}
-
-func townPlace(id places.TownID) Place {
-	region := id.Region()
-	radiusKm := 3 + 0.006*math.Sqrt(float64(id.Population()))
-	return Place{Level: Town, Country: region.Country(), Region: region, Town: id, Point: id.Point(), RadiusKm: radiusKm}
-}
-
-func (m *sense) place() Place {
-	p := Place{Level: m.level, Country: m.country, Region: m.region, Town: places.NoTown}
-	switch m.level {
-	case Country:
-		p.Point, p.RadiusKm = places.CountryMiddle(m.country)
-	case Region:
-		p.Point, p.RadiusKm = m.region.Middle()
-	case Area:
-		p.Point, p.RadiusKm = m.town().Point(), m.radiusKm()
-		if areas.Int(m.id, atlas.AreaInRegion) == 0 {
-			p.Region = places.NoRegion
-		}
-	case Town:
-		return townPlace(m.town())
-	}
-	return p
 }

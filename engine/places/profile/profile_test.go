@@ -29,9 +29,9 @@ var written = map[string]string{
 	"H-Town": "US-TX Houston", "Jozi": "ZA-GP Johannesburg", "cdmx": "MX-CMX Mexico City", "Bombay": "IN-MH Mumbai", "305": "US-FL Miami",
 	"Vododara, India": "IN-GJ Vadodara", "Ciudad Autónoma de Buenos Aire": "AR-C Buenos Aires", "living in Denver for now": "US-CO Denver",
 	"Fonseca, Niterói": "BR-RJ Niterói", "Antioch, Tennessee": "US-TN region", "Nowhereville, Ohio": "US-OH region",
-	"Iowa": "US-IA region", "Washington, USA": "US-WA region", "Georgia, USA": "US-GA region", "Tamilnadu": "IN-TN region", "埼玉県": "JP-11 region",
+	"Vacherie, LA": "US-LA region", "Qatif": "SA-04 Al Qaţīf", "Iowa": "US-IA region", "Washington, USA": "US-WA region", "Georgia, USA": "US-GA region", "Tamilnadu": "IN-TN region", "埼玉県": "JP-11 region",
 	"Bay Area": "US-CA area", "Cook County, IL": "US-IL area", "Kent, UK": "GB-ENG area", "New England": "US area", "関西": "JP area",
-	"Deutschland": "DE country", "Estados Unidos": "US country", "U.K.": "GB country", "ประเทศไทย": "TH country", "🇳🇴": "NO country",
+	"México": "MX country", "Panama": "PA country", "Deutschland": "DE country", "Estados Unidos": "US country", "U.K.": "GB country", "ประเทศไทย": "TH country", "🇳🇴": "NO country",
 	"🏴\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f": "GB-SCT region",
 	"iPhone: 39.74,-104.99": "US-CO Denver", "33.87° S, 151.21° E": "AU-NSW Sydney", `48°51'24"N 2°21'03"E`: "FR-IDF Paris",
 }

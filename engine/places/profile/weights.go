@@ -1,6 +1,6 @@
 package profile
 
-// Weights are natural logarithms of probabilities. They were tuned on the geotags of posts with profiles.
+// Weights are natural logarithms of probabilities. They were set by reading profiles beside their geotags.
 const (
 	everyone = 21 // turns the index's numbers of people into probabilities
 
@@ -34,6 +34,7 @@ const (
 	unheld          = -2.5 // for being followed by a place that does not hold it
 	namesake        = -6   // that such a name is of a neighbourhood which the index lacks
 	stateAndCountry = 1.5  // "Washington, USA" is how Twitter writes a state; a town gets its state
+	afterUnknown    = 2.5  // "Smallville, LA" is in Louisiana
 	later           = -0.3 // for not coming first
 
 	sureSlope = 0.7

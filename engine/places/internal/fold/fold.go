@@ -25,6 +25,8 @@ func appendRune(b []byte, r rune) ([]byte, bool) {
 		return utf8.AppendRune(b, r), true
 	case silent(r):
 		return b, true
+	case 'Ⓐ' <= r && r <= 'ⓩ':
+		return append(b, 'a'+byte((r-'Ⓐ')%26)), true
 	case !unicode.IsLetter(r) && !unicode.IsNumber(r) && !unicode.IsMark(r) || 0xfe00 <= r && r <= 0xfe0f:
 		return b, false
 	}

@@ -61,7 +61,7 @@ func (g *globe) index(from sources, names []name) (index, error) {
 		if stem := bare(n.text); stem != folded && !n.whole && n.use != atlas.Rare && len(stem) > 3 {
 			share := 1.0
 			if n.target < len(g.towns) && scriptOf(stem) == scripts[0] { // Kansas is not Kansas City
-				share = 0.1
+				share = 0.05
 			}
 			x.add(stem, n.target, share*n.people, n.use)
 		}
@@ -76,6 +76,7 @@ func (g *globe) index(from sources, names []name) (index, error) {
 		}
 		known[folded] = known[folded] || n.known
 	}
+	g.favourWholes(x)
 	stop, common, err := ordinaryWords(from)
 	if err != nil {
 		return nil, err
@@ -106,6 +107,27 @@ func (g *globe) index(from sources, names []name) (index, error) {
 		}
 	}
 	return x, nil
+}
+
+// favourWholes makes a name that a city shares with its country or US state mean that: Mexico, Panama, Oklahoma.
+func (g *globe) favourWholes(x index) {
+	const lead = 2.5
+	rows := byRow(g.towns)
+	for _, senses := range x {
+		for i, s := range senses {
+			if s.Target >= len(rows) || len(senses) == 1 {
+				continue
+			}
+			t := rows[s.Target]
+			whole := g.countryTarget(t.country)
+			if t.country == "US" && t.admin1 != "NY" && t.admin1 != "DC" {
+				whole = g.regionTarget(t.region)
+			}
+			if j := slices.IndexFunc(senses, func(o atlas.Sense) bool { return o.Target == whole }); j >= 0 && 2*t.population < g.populations[t.country] {
+				senses[i].Weight = min(s.Weight, senses[j].Weight-lead)
+			}
+		}
+	}
 }
 
 // ordinaryWords returns, folded, the grammatical and the everyday words of the languages of most profiles.

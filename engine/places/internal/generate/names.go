@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"math"
 	"path/filepath"
@@ -53,6 +52,7 @@ var (
 		`landkreis|kreis|amphoe|special|territory|gemeente|kommun|kommune|urban|область|краи|республика|محافظه|منطقه|ولايه|استان|اماره)` +
 		`( (of|de|del|do|da|di|du)( the)?)?( |$)`)
 	affix   = regexp.MustCompile(`^(จังหวัด|อําเภอ|เทศบาลนคร|เทศบาลเมือง|เขต)|(特别行政区|自治区|특별자치도|특별시|광역시|[市県府都区町村省县縣區州시군구도])$`)
+	article = regexp.MustCompile(`^(A[ldnrstz]h?|El)[ -]`)
 	bracket = regexp.MustCompile(`\s*[(\[].*`)
 )
 
@@ -204,6 +204,9 @@ func (g *globe) regionNames(from sources) ([]name, error) {
 			}
 			if language == "en" || g.native(r.country(), language) {
 				add(r, text, 1, true)
+				if language == "th" { // its capital's district
+					add(r, "เมือง"+strings.TrimPrefix(text, "จังหวัด"), 1, false)
+				}
 			} else if slices.Contains(widespread, language) && peopleOf(r.towns) > 3e6 {
 				add(r, text, rareShare, false)
 			}
@@ -271,7 +274,7 @@ func regionPeople(r *region, text string) float64 {
 func (g *globe) districtNames() []name {
 	var names []name
 	for _, d := range g.townless { // all that is known is the region
-		names = append(names, name{text: d.name, target: g.regionTarget(d.region), people: 3000})
+		names = append(names, name{text: d.name, target: g.regionTarget(d.region), people: 10_000})
 	}
 	for _, d := range g.districts {
 		people := float64(peopleOf(d.towns))
@@ -296,8 +299,10 @@ func (g *globe) districtNames() []name {
 
 // fame is how many give a town as their location. A large one lends its name to the suburbs.
 func (t *town) fame() float64 {
-	people := float64(t.population)
-	if people == 0 {
+	people := float64(t.population) + float64(t.suburbs)/2
+	if people == 0 && t.districtSeat {
+		people = 25_000
+	} else if people == 0 {
 		people = min(20_000, max(300, float64(peopleOf(t.district.towns))/float64(len(t.district.towns))/2))
 	}
 	if t.kind == atlas.Section || t.borough {
@@ -322,6 +327,10 @@ func (g *globe) townNames(written map[string][]*unicode.RangeTable) []name {
 			own.text = strings.TrimSpace(own.text)
 			names = append(names, own)
 		}
+		if rest := article.ReplaceAllString(t.ascii, ""); rest != t.ascii && len(rest) > 4 && g.native(t.country, "ar") {
+			own.text = rest
+			names = append(names, own)
+		}
 		words := " " + fold.String(t.name) + " "
 		for _, other := range t.alternates {
 			n := name{text: other, target: t.row, people: t.fame() * rareShare, use: atlas.Rare}
@@ -334,7 +343,7 @@ func (g *globe) townNames(written map[string][]*unicode.RangeTable) []name {
 			case script == unicode.Latin && strings.HasPrefix(words, " "+fold.String(other)+" "):
 				n.people = own.people / 3
 			case script == unicode.Latin && t.population >= listed && len(other) > 4:
-				n.people = own.people * rareShare
+				n.people = min(60_000, own.people*rareShare)
 			case t.population < famous:
 				continue
 			}
@@ -342,67 +351,4 @@ func (g *globe) townNames(written map[string][]*unicode.RangeTable) []name {
 		}
 	}
 	return names
-}
-
-// alternates has a line for each town of 1,000 people or more that has other names: its row, and those.
-func (g *globe) alternates() []byte {
-	const minListed, minWithAlternates = 1000, 500_000
-	var b []byte
-	for _, t := range byRow(g.towns) {
-		others := []string{t.ascii}
-		if t.population >= minWithAlternates {
-			others = append(others, t.alternates...)
-		}
-		seen, kept := map[string]bool{strings.ToLower(t.name): true}, []string{}
-		for _, name := range others {
-			name = strings.TrimSpace(name)
-			if key := strings.ToLower(name); !seen[key] && !notAName.MatchString(name) {
-				seen[key], kept = true, append(kept, name)
-			}
-		}
-		if t.population >= minListed && len(kept) > 0 {
-			b = fmt.Appendf(b, "%d\t%s\n", t.row, strings.Join(kept, "\t"))
-		}
-	}
-	return b
-}
-
-// toponyms has a line for each place with names that are common in running text, other than its primary one:
-// T and a town's row, R and a region's, or C and a country's, and then those.
-func (g *globe) toponyms(names []name) []byte {
-	of := map[int][]string{}
-	for _, n := range names {
-		if !n.listed {
-			continue
-		}
-		texts := []string{bracket.ReplaceAllString(n.text, "")}
-		if stem := affix.ReplaceAllString(texts[0], ""); utf8.RuneCountInString(stem) > 1 {
-			texts = append(texts, stem)
-		}
-		if stem := bare(n.text); n.target >= len(g.towns) && n.target < g.countryTarget(g.codes[0]) {
-			words := slices.DeleteFunc(strings.Fields(texts[0]), func(w string) bool { return !strings.Contains(" "+stem+" ", " "+fold.String(w)+" ") })
-			texts = append(texts, strings.Join(words, " "))
-		}
-		for _, text := range texts {
-			if text != "" && !slices.Contains(of[n.target], text) {
-				of[n.target] = append(of[n.target], text)
-			}
-		}
-	}
-	var b []byte
-	write := func(kind rune, row, target int, primary string) {
-		if others := slices.DeleteFunc(of[target], func(s string) bool { return s == primary }); len(others) > 0 {
-			b = fmt.Appendf(b, "%c%d\t%s\n", kind, row, strings.Join(others, "\t"))
-		}
-	}
-	for _, t := range byRow(g.towns) {
-		write('T', t.row, t.row, t.name)
-	}
-	for _, r := range g.regions {
-		write('R', r.row, g.regionTarget(r), r.name)
-	}
-	for row, code := range g.codes {
-		write('C', row, g.countryTarget(code), g.names[code])
-	}
-	return b
 }

@@ -219,6 +219,7 @@ TX 29146 UT 3272 VT 643 VA 8631 WA 7705 WV 1794 WI 5894 WY 577;IN 36 199812 16 1
 // spreadPeople shares out each country's population among its towns.
 func (g *globe) spreadPeople() error {
 	for code, towns := range g.townsOf {
+		gatherSuburbs(towns)
 		spread(towns, float64(g.populations[code]))
 	}
 	for table := range strings.SplitSeq(census, ";") {

@@ -24,6 +24,8 @@ type town struct {
 	county                  string          // in the US, where admin2 is empty
 	bares                   map[string]bool // see stems
 	population              int
+	districtSeat            bool
+	suburbs                 int     // the people of the towns around a city
 	people                  float64 // its share of the country's population, with the countryside around
 	region                  *region
 	district                *district
@@ -49,6 +51,7 @@ func readTowns(path string) ([]*town, error) {
 			return nil, fmt.Errorf("%s: not a GeoNames row: %q", path, line)
 		}
 		t := &town{name: f[1], ascii: f[2], kind: kinds[f[7]], country: f[8], admin1: f[10], admin2: f[11]}
+		t.districtSeat = f[7] == "PPLA2"
 		t.alternates = strings.FieldsFunc(f[3], func(r rune) bool { return r == ',' })
 		var errs [4]error
 		t.id, errs[0] = strconv.Atoi(f[0])
@@ -122,6 +125,22 @@ func nameSurroundings(towns []*town) {
 		}
 		if t.city == t && t.kind != atlas.Section {
 			cities = append(cities, t)
+		}
+	}
+}
+
+// gatherSuburbs credits each of a country's towns to the largest city nearby. They come most populous first.
+func gatherSuburbs(towns []*town) {
+	const city, commuteKm = 100_000, 30
+	for _, t := range towns {
+		for _, c := range towns {
+			if c.population < max(city, 2*t.population) || t.kind == atlas.Section {
+				break
+			}
+			if math.Abs(c.Lat-t.Lat) < 0.3 && geo.Km(c.Point, t.Point) < commuteKm {
+				c.suburbs += t.population
+				break
+			}
 		}
 	}
 }
