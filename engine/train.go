@@ -130,9 +130,9 @@ func (o *TrainOptions) reading(in *Input) train.Reading {
 
 // createModel opens the output before the work, so that a wrong path costs none of it.
 func createModel(path string, inputs, more []string) (*atomicfile.File, error) {
-	files, err := corpus.Expand(inputs)
+	files, err := corpus.List(inputs)
 	if err == nil && len(more) > 0 {
-		more, err = corpus.Expand(more)
+		more, err = corpus.List(more)
 	}
 	if err = cmp.Or(err, atomicfile.CheckDistinct(path, slices.Concat(files, more)...)); err != nil {
 		return nil, err

@@ -75,7 +75,7 @@ func (m *Model) LocateTo(ctx context.Context, in Input, w io.Writer, o WriteOpti
 // once it is whole. It refuses to take the place of an input or of the model.
 func (m *Model) LocateToFile(ctx context.Context, in Input, path string, o WriteOptions) (Summary, error) {
 	layout, files, err := m.prepare(&in, path, o)
-	if err = cmp.Or(err, o.Shard.CheckOutput(path, in.Paths), atomicfile.CheckDistinct(path, files...), atomicfile.CheckDistinct(path, m.path)); err != nil {
+	if err = cmp.Or(err, o.Shard.CheckOutput(path, in.Paths), atomicfile.CheckDistinct(path, files...), CheckOutput(path, in.Paths...), atomicfile.CheckDistinct(path, m.path)); err != nil {
 		return Summary{}, err
 	}
 	out, err := atomicfile.Create(path)

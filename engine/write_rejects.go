@@ -31,7 +31,7 @@ func KeepRejects(in Input, path string, work func(Input) error) error {
 // They are files, which need not exist yet, or folders. "-" is standard output, and among the others standard input.
 func CheckOutput(path string, others ...string) error {
 	for _, other := range others {
-		files, err := corpus.Expand([]string{other})
+		files, err := corpus.List([]string{other})
 		if err == nil {
 			err = atomicfile.CheckDistinct(path, files...)
 		} else if err = nil; sameName(path, other) {

@@ -155,7 +155,7 @@ func (f *mapFlags) mapModel(ctx context.Context, a *app, isText, isVariant bool)
 }
 
 func (f *mapFlags) mapInput(ctx context.Context, a *app, args []string) error {
-	files, err := corpus.Expand(args)
+	files, err := corpus.List(args)
 	if err = cmp.Or(err, a.setInput(&f.in, files)); err != nil {
 		return err
 	}

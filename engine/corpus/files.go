@@ -15,10 +15,16 @@ import (
 // Stdin is the file name that stands for standard input.
 const Stdin = unpack.Stdin
 
-// Expand replaces each folder by the files under it, sorted by name. Names that start with a dot are left
-// out of folders. A file is listed once, however many names, links or packed copies lead to it.
-// No paths at all means standard input.
+// Expand returns the files to read: those of List, with one form of what is there both packed and unpacked.
 func Expand(paths []string) ([]string, error) {
+	files, err := List(paths)
+	return unpack.WithoutUnpackedCopies(unpack.WithoutSecondForms(files, func(file string) string { return file })), err
+}
+
+// List replaces each folder by the files under it, sorted by name: all that an output must not overwrite.
+// Names that start with a dot are left out of folders. A file is listed once, however many names or links
+// lead to it. No paths at all means standard input.
+func List(paths []string) ([]string, error) {
 	if len(paths) == 0 {
 		return []string{Stdin}, nil
 	}
@@ -28,8 +34,7 @@ func Expand(paths []string) ([]string, error) {
 			return nil, err
 		}
 	}
-	files := unpack.WithoutSecondForms(l.files, func(file string) string { return file })
-	return unpack.WithoutUnpackedCopies(files), nil
+	return l.files, nil
 }
 
 type listing struct {

@@ -67,6 +67,9 @@ func TestOneFormOfAnArchiveIsListed(t *testing.T) {
 	} {
 		write(t, files...)
 		expectFiles(t, list("."), want)
+		if all, err := List(list(".")); len(all) != len(files)/2 {
+			t.Errorf("List gives %q, %v", all, err)
+		}
 	}
 }
 

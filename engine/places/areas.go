@@ -12,9 +12,9 @@ import (
 	"strings"
 
 	"github.com/paulmach/orb"
-	"github.com/tidwall/gjson"
 
 	"geokde/engine/geo"
+	"geokde/engine/internal/jsonscan"
 )
 
 // Areas are the features of a GeoJSON file that have polygons, in its order.
@@ -68,8 +68,11 @@ func ReadAreas(path string) (*Areas, error) {
 	names, populations := table.column(nameKeys(), false), table.column(populationKeys(), false)
 	for i, f := range features {
 		code := cmp.Or(codes[i], strconv.Itoa(i+1))
-		population := int(max(0, gjson.Parse(populations[i]).Int()))
-		areas.Features = append(areas.Features, Feature{code, cmp.Or(names[i], code), population, shapes[i], f.Properties})
+		population, _ := strconv.ParseFloat(populations[i], 64) // 0 if it is no number
+		if !(population > 0 && population < 1e12) {
+			population = 0
+		}
+		areas.Features = append(areas.Features, Feature{code, cmp.Or(names[i], code), int(population), shapes[i], f.Properties})
 	}
 	return areas, nil
 }
@@ -89,19 +92,19 @@ type properties struct {
 
 func propertiesOf(features []*geoJSON) *properties {
 	p := &properties{values: map[string]map[int]string{}, rows: len(features)}
+	var scanner jsonscan.Scanner
 	for row, f := range features {
-		add := func(name, value gjson.Result) bool {
-			if key := strings.ToLower(name.Str); value.Type == gjson.Number || value.Str != "" {
+		add := func(name, value []byte) {
+			if text, _ := jsonscan.Scalar(value); len(text) > 0 {
+				key := strings.ToLower(string(jsonscan.AppendUnescaped(nil, name)))
 				if p.values[key] == nil {
 					p.keys, p.values[key] = append(p.keys, key), map[int]string{}
 				}
-				p.values[key][row] = value.String()
+				p.values[key][row] = string(jsonscan.AppendUnescaped(nil, text))
 			}
-			return true
 		}
-		add(gjson.Result{}, gjson.ParseBytes(f.ID))
-		if object := gjson.ParseBytes(f.Properties); object.IsObject() {
-			object.ForEach(add)
+		if add(nil, f.ID); scanner.IsStandardObject(f.Properties) {
+			scanner.Members(jsonscan.Span{End: int32(len(f.Properties))}, func(name []byte, value jsonscan.Span) { add(name, scanner.Bytes(value)) })
 		}
 	}
 	return p

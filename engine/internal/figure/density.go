@@ -5,11 +5,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
+	"strconv"
 
 	"github.com/dustin/go-humanize"
-	"github.com/tidwall/gjson"
 
 	"geokde/engine/geo"
+	"geokde/engine/internal/jsonscan"
 	"geokde/engine/maps"
 	"geokde/engine/post"
 )
@@ -45,8 +47,9 @@ func Documents(density *maps.Density, o Options) (*maps.Figure, error) {
 // Positions replaces points with those of the documents that have one.
 func Positions(_ context.Context, docs []post.Document, points *[]geo.Point) error {
 	*points = (*points)[:0]
+	var scanner jsonscan.Scanner
 	for i := range docs {
-		if p, ok := positionOf(&docs[i]); ok {
+		if p, ok := positionOf(&scanner, &docs[i]); ok {
 			*points = append(*points, p)
 		}
 	}
@@ -54,11 +57,13 @@ func Positions(_ context.Context, docs []post.Document, points *[]geo.Point) err
 }
 
 // positionOf prefers the estimate that was added to an original object, where the post's own geotag stands too.
-func positionOf(doc *post.Document) (geo.Point, bool) {
+func positionOf(s *jsonscan.Scanner, doc *post.Document) (geo.Point, bool) {
 	if bytes.Contains(doc.Raw, []byte(`"geokde"`)) {
-		if row := gjson.GetBytes(doc.Raw, "geokde"); row.IsObject() {
-			lat, lon := row.Get("lat"), row.Get("lon")
-			return geo.Point{Lat: lat.Num, Lon: lon.Num}, lat.Type == gjson.Number && lon.Type == gjson.Number
+		if span := s.Member(doc.Raw, "geokde"); s.Kind(span) == '{' {
+			row := s.Bytes(span)
+			lat, errLat := strconv.ParseFloat(string(s.Bytes(s.Member(row, "lat"))), 64)
+			lon, errLon := strconv.ParseFloat(string(s.Bytes(s.Member(row, "lon"))), 64)
+			return geo.Point{Lat: lat, Lon: lon}, errLat == nil && errLon == nil && math.Abs(lat) <= 90 && math.Abs(lon) <= 180
 		}
 	}
 	return doc.Geotag, doc.Geotagged
