@@ -18,8 +18,7 @@ import (
 const leastDot, largestDot, speckDot = 4, 34, 5
 
 func (p *page) drawShapes(on projection) {
-	var blank, coloured [][]xy
-	var thin thinParts
+	var blank, coloured, thinLight, thinDark [][]xy
 	for i := range p.areas {
 		a := &p.areas[i]
 		lines := on.trace(a.rings(), p.zoom)
@@ -28,17 +27,22 @@ func (p *page) drawShapes(on projection) {
 			continue
 		}
 		ink := p.colours.colour(a.Value)
-		if p.fill(ink, lines...); a.Thin {
-			thin.add(ink, lines...)
+		if p.fill(ink, lines...); a.Thin && isDark(ink) {
+			thinDark = append(thinDark, lines...)
+		} else if a.Thin {
+			thinLight = append(thinLight, lines...)
 		}
 		coloured = append(coloured, lines...)
 	}
-	thin.hatch(p.canvas)
+	p.hatch(hatchInk, thinLight...)
+	p.hatch(paleHatchInk, thinDark...)
 	// The more areas, the finer their borders, or those would hide the colours.
 	width := max(0.35, min(1.3, 14/math.Sqrt(float64(len(p.areas)+1))))
 	p.stroke(color.White, width, coloured...)
 	p.stroke(regionInk, width, blank...)
 }
+
+func isDark(ink color.Color) bool { return color.GrayModel.Convert(ink).(color.Gray).Y < 125 }
 
 // drawRegions leaves out the borders of regions among areas that they could be mistaken for. Counties nest in them.
 func (p *page) drawRegions(on projection, width float64) {

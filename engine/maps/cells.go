@@ -3,7 +3,6 @@ package maps
 import (
 	"cmp"
 	"image"
-	"image/color"
 	"math"
 	"slices"
 )
@@ -19,20 +18,29 @@ func (p projection) rects(all []rect, c *Cell) []rect {
 }
 
 func (p *page) drawCells(on projection) {
-	var thin thinParts
-	for i := range p.cells {
-		if c := &p.cells[i]; c.Thin {
-			for _, r := range on.rects(nil, c) {
-				thin.addBlock(p.colours.colour(c.Value), r)
-			}
-		}
-	}
 	if p.figure.Interpolated {
 		p.drawSurface(on)
 	} else {
 		p.drawBlocks(on)
 	}
-	thin.hatch(p.canvas)
+	p.hatch(paleHatchInk, on.thinRuns(p.cells)...) // in one ink, since a change of ink would look like a border
+}
+
+// thinRuns joins the thin cells that follow each other in a row, which keeps an SVG small.
+func (p projection) thinRuns(cells []Cell) (outlines [][]xy) {
+	var last rect
+	for i := range cells {
+		if !cells[i].Thin {
+			continue
+		}
+		for _, r := range p.rects(nil, &cells[i]) {
+			if len(outlines) > 0 && last.min.y == r.min.y && last.max.y == r.max.y && math.Abs(last.max.x-r.min.x) < 1e-6 {
+				r.min, outlines = last.min, outlines[:len(outlines)-1]
+			}
+			last, outlines = r, append(outlines, r.outline())
+		}
+	}
+	return outlines
 }
 
 // drawBlocks enlarges cells that would be too small to see, and draws the most prominent last.
@@ -75,35 +83,4 @@ func (p *page) drawSurface(on projection) {
 		}
 	}
 	p.picture(surface, rect{origin, origin.plus(columns*pixel.x, rows*pixel.y)})
-}
-
-// thinParts gathers what is to be hatched: in a dark ink over light colours, and in white over dark ones.
-type thinParts struct{ light, dark [][]xy }
-
-func (t *thinParts) over(ink color.RGBA) *[][]xy {
-	if color.GrayModel.Convert(ink).(color.Gray).Y < 125 {
-		return &t.dark
-	}
-	return &t.light
-}
-
-func (t *thinParts) add(ink color.RGBA, polygons ...[]xy) {
-	parts := t.over(ink)
-	*parts = append(*parts, polygons...)
-}
-
-// addBlock joins r to the block before it where they make one rectangle, which keeps an SVG small.
-func (t *thinParts) addBlock(ink color.RGBA, r rect) {
-	if parts := *t.over(ink); len(parts) > 0 {
-		if last := boundsOf(parts[len(parts)-1]); last.min.y == r.min.y && last.max.y == r.max.y && math.Abs(last.max.x-r.min.x) < 1e-6 {
-			parts[len(parts)-1] = rect{last.min, r.max}.outline()
-			return
-		}
-	}
-	t.add(ink, r.outline())
-}
-
-func (t *thinParts) hatch(c canvas) {
-	c.hatch(color.NRGBA{50, 52, 60, 150}, t.light...)
-	c.hatch(color.NRGBA{255, 255, 255, 200}, t.dark...)
 }

@@ -62,7 +62,12 @@ func (p *page) drawKey(marks []Mark) {
 		if thinShape || slices.ContainsFunc(p.cells, func(c Cell) bool { return c.Thin }) {
 			entry(label, swatch, func(centre xy) {
 				outline := around(centre, swatch, swatch).outline()
-				(&thinParts{light: [][]xy{outline}}).hatch(p.canvas)
+				if thinShape {
+					p.hatch(hatchInk, outline)
+				} else {
+					p.fill(grey, outline)
+					p.hatch(paleHatchInk, outline)
+				}
 				p.stroke(grey, 1, outline)
 			})
 		} else if thinDot {

@@ -28,17 +28,19 @@ const (
 )
 
 var (
-	black     = color.RGBA{20, 20, 24, 255}
-	darkGrey  = color.RGBA{66, 68, 74, 255}
-	grey      = color.RGBA{112, 116, 122, 255}
-	plateInk  = color.NRGBA{255, 255, 255, 225}
-	wordInk   = color.RGBA{12, 62, 150, 255}
-	seaInk    = color.RGBA{226, 235, 241, 255}
-	veilInk   = color.NRGBA{seaInk.R, seaInk.G, seaInk.B, 200}
-	landInk   = color.RGBA{252, 252, 250, 255}
-	casingInk = color.NRGBA{255, 255, 255, 130} // shows borders on dark cells
-	borderInk = color.NRGBA{70, 76, 86, 170}
-	regionInk = color.NRGBA{70, 76, 86, 85}
+	black        = color.RGBA{20, 20, 24, 255}
+	darkGrey     = color.RGBA{66, 68, 74, 255}
+	grey         = color.RGBA{112, 116, 122, 255}
+	plateInk     = color.NRGBA{255, 255, 255, 225}
+	wordInk      = color.RGBA{12, 62, 150, 255}
+	seaInk       = color.RGBA{226, 235, 241, 255}
+	veilInk      = color.NRGBA{seaInk.R, seaInk.G, seaInk.B, 200}
+	landInk      = color.RGBA{252, 252, 250, 255}
+	casingInk    = color.NRGBA{255, 255, 255, 130} // shows borders on dark cells
+	borderInk    = color.NRGBA{70, 76, 86, 170}
+	hatchInk     = color.NRGBA{50, 52, 60, 150}
+	paleHatchInk = color.NRGBA{255, 255, 255, 225}
+	regionInk    = color.NRGBA{70, 76, 86, 85}
 )
 
 // page is a figure laid out as a picture.

@@ -13,7 +13,7 @@ import (
 
 // regionBorders returns the borders within each country whose regions are large enough on the page to be told apart.
 func (p projection) regionBorders() (lines [][]xy) {
-	const widestView, leastSide = 130, 42 // degrees; units of the page, of a square as large as the median region
+	const widestView, leastSide = 130, 30 // degrees; units of the page, of a square as large as the median region
 	if p.view.Width() > widestView {
 		return nil
 	}
