@@ -108,7 +108,7 @@ func TestAKilledFolderRunEndsLikeAnUnbrokenOne(t *testing.T) {
 	expectExit(t, exitOK, line+"unbroken/")
 	p := newProcess(t, line+"resumed/ --workers 1")
 	noError(t, p.Start())
-	p.signalOnce(t, "resumed/.geokde/*.done", syscall.SIGKILL)
+	p.signalOnce(t, "resumed/*.located-*", syscall.SIGKILL)
 	got := expectExit(t, exitOK, line+"resumed/").stderr
 	if expectText(t, got, "60,000 documents"); strings.Contains(got, "; 0 had been finished") {
 		t.Errorf("nothing was skipped: %s", got)

@@ -58,7 +58,7 @@ func gzipped(data []byte) []byte {
 
 func inflated(source io.Reader) ([]byte, error) {
 	r := NewReader(source)
-	defer r.Close()
+	defer func() { _ = r.Close() }()
 	return io.ReadAll(r)
 }
 
