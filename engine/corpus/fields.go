@@ -72,7 +72,7 @@ type field struct {
 
 // fieldsFor returns one field for each role, then those for Features, Keep and the parts of the text.
 func fieldsFor(o *Options) []field {
-	fields := make([]field, roleCount)
+	fields := new([roleCount]field)[:]
 	for r := range roleCount {
 		fields[r].off = !o.wanted(r)
 	}

@@ -24,10 +24,10 @@ type header struct {
 	titles  int64
 
 	hasText, hasProfile bool
-	objects             []bool // by column: one of the first rows has an object there
-	known               int    // how many roles its names fill
-	prose               bool   // a space follows each delimiter, as in a sentence
-	rows, alike         int    // how many rows follow, and how many of them have as many cells
+	cells               [][][]byte // of the first rows
+	known               int        // how many roles its names fill
+	prose               bool       // a space follows each delimiter, as in a sentence
+	rows, alike         int        // how many rows follow, and how many of them have as many cells
 }
 
 // findHeader decides whether sample is a table, and if so, finds its header. A table
@@ -96,23 +96,31 @@ func readHeader(p *plan, sample []byte, start int, delimiter byte) header {
 			h.hasProfile = h.hasProfile || r == roleLocation && p.readsProfiles()
 		}
 	}
-	h.objects = make([]bool, len(h.names))
 	row.Reset(h.dialect, sample)
 	for at := h.end; at < len(sample) && h.rows < rowsToCompare; {
 		if at, _ = row.Split(at); !isBlank(row.Cells) {
 			h.rows++
-			for i, cell := range row.Cells[:min(len(row.Cells), len(h.objects))] {
-				h.objects[i] = h.objects[i] || isObject(cell)
-			}
+			h.cells = append(h.cells, slices.Clone(row.Cells))
 			if len(row.Cells) >= named(h.names) && isBlank(row.Cells[min(len(row.Cells), len(h.names)):]) {
 				h.alike++
 			}
 		}
 	}
+	wrapperNames := strings.Fields(wrappers)
 	for i, name := range h.names {
-		h.hasText = h.hasText || h.objects[i] && isAmong(name, wrappers)
+		h.hasText = h.hasText || slices.Contains(wrapperNames, name) && slices.ContainsFunc(h.column(i), isObject)
 	}
 	return h
+}
+
+// column returns the first cells of a column.
+func (h *header) column(i int) (cells [][]byte) {
+	for _, row := range h.cells {
+		if i < len(row) {
+			cells = append(cells, row[i])
+		}
+	}
+	return cells
 }
 
 // width returns the number of cells that are not empty.

@@ -17,8 +17,8 @@ type jsonSchema struct {
 	wrappers, notices, weakNotices []jsonscan.Slot
 
 	// What tells an API's own words from a post.
-	message, success, lexicon jsonscan.Slot
-	errors, statuses          []jsonscan.Slot
+	usualText, message, success, lexicon jsonscan.Slot
+	errors, statuses                     []jsonscan.Slot
 
 	v2      v2Slots
 	mention mentionSlots
@@ -87,7 +87,7 @@ func newJSONSchema(p *plan) *jsonSchema {
 	}
 	s.wrappers = addAll(strings.Fields(wrappers))
 	s.notices, s.weakNotices = addAll(strings.Fields(notices)), addAll(strings.Fields(weakNotices))
-	s.message, s.success, s.lexicon = add("message"), add("success"), add("$type")
+	s.usualText, s.message, s.success, s.lexicon = add("text"), add("message"), add("success"), add("$type")
 	s.errors, s.statuses = addAll(strings.Fields("error errors")), addAll(strings.Fields("status code status_code statusCode error_code"))
 	s.v2, s.mention = newV2Slots(add), newMentionSlots()
 	return s

@@ -15,6 +15,9 @@ type layout struct {
 	fallback []binding // used where the better column has no value
 	extras   []binding // are taken as they stand
 	nesting  nesting
+
+	roundedAuthor []byte // from a column of ids that is not used for that reason
+
 	simple   bool // each role has one column, and the platform no rules
 	textless bool // no column has the text, unless inside an object
 }
@@ -25,8 +28,9 @@ type binding struct {
 	trims  bool // the value is a name, and no one's words
 }
 
-// newLayout binds the columns of a table. It asks holdsObjects whether the first rows have objects in a column.
-func newLayout(p *plan, names []string, holdsObjects func(column int) bool) (*layout, error) {
+// newLayout binds the columns of a table. Where a name does not say enough, it asks for the column's first cells.
+func newLayout(p *plan, names []string, firstCells func(column int) [][]byte) (*layout, error) {
+	holdsObjects := func(column int) bool { return slices.ContainsFunc(firstCells(column), isObject) }
 	index := newColumnIndex(names)
 	l := &layout{dialect: index.dialect(p)}
 	found := make([][]int, len(p.fields))
@@ -40,6 +44,13 @@ func newLayout(p *plan, names []string, holdsObjects func(column int) bool) (*la
 	if err := p.lacking("column", has); err != nil {
 		return nil, fmt.Errorf("%w (the columns are %.300s)", err, quoteAll(names))
 	}
+	found[roleUser] = slices.DeleteFunc(found[roleUser], func(column int) bool {
+		example := endsInZeros(firstCells(column))
+		if example != nil {
+			l.roundedAuthor = example
+		}
+		return example != nil
+	})
 	l.textless = !p.NoText && len(found[roleText])+len(found[roleTitle])+len(slices.Concat(found[p.firstPart():]...)) == 0
 	for r, columns := range found {
 		for i, column := range columns {
@@ -78,6 +89,10 @@ func (l *layout) columns(yield func(*int) bool) {
 // begin prepares for the rows of a batch.
 func (l *layout) begin(w *worker, b *batch) {
 	clear(w.values)
+	if l.roundedAuthor != nil {
+		b.noteRoundedAuthor(l.roundedAuthor)
+		b.seen[roleUser] = b.plan.mustBeMentioned(roleUser)
+	}
 	for _, bound := range slices.Concat(l.bindings, l.extras) {
 		b.seen[bound.role] = b.plan.mustBeMentioned(bound.role)
 	}
@@ -108,7 +123,7 @@ func (bound binding) value(b *batch, cells [][]byte) []byte {
 	if bound.trims && len(cell) > 0 && (cell[0] == ' ' || cell[len(cell)-1] == ' ') {
 		cell = bytes.TrimSpace(cell)
 	}
-	if post.Missing(cell) || bound.role == roleUser && mayBeRounded(cell) && !b.isAuthor(cell) {
+	if post.Missing(cell) || bound.role == roleUser && !b.isAuthor(cell) {
 		return nil
 	}
 	return cell

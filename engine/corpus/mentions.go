@@ -91,7 +91,10 @@ func (b *batch) link(doc *Document, v *[roleCount][]byte, first int) {
 	}
 	kept, self := all[:first], post.Mention{User: doc.User, Handle: doc.Handle}
 	for _, m := range all[first:] {
-		if m.User = bytes.TrimSuffix(m.User, []byte(".0")); post.Missing(m.User) || isRounded(m.User) { // pandas makes floats of a column with gaps
+		if !bytes.HasSuffix(doc.User, []byte(".0")) { // pandas makes floats of a column with gaps
+			m.User = bytes.TrimSuffix(m.User, []byte(".0"))
+		}
+		if post.Missing(m.User) || hasExponent(m.User) {
 			m.User = nil
 		}
 		if m.Handle = bytes.TrimPrefix(m.Handle, []byte("@")); post.Missing(m.Handle) {

@@ -30,7 +30,7 @@ func (s *source) openParquet(b *batch) error {
 	} else if err != nil {
 		return fmt.Errorf("the Parquet file is cut short or damaged; get a whole copy (%w)", err)
 	}
-	columns, err := newLayout(b.plan, file.Names(), func(column int) bool { return slices.ContainsFunc(file.Peek(column, rowsToCompare), isObject) })
+	columns, err := newLayout(b.plan, file.Names(), func(column int) [][]byte { return file.Peek(column, rowsToCompare) })
 	if err != nil {
 		return err
 	}

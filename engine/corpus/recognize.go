@@ -195,7 +195,7 @@ func (s *source) sheetFormat(p *plan, sample []byte, whole bool) (textFormat, er
 }
 
 func tableFormat(p *plan, h header) (textFormat, error) {
-	columns, err := newLayout(p, h.names, func(column int) bool { return h.objects[column] })
+	columns, err := newLayout(p, h.names, h.column)
 	if err != nil {
 		return textFormat{}, err
 	}

@@ -34,7 +34,7 @@ func (t *table) parse(w *worker, b *batch) {
 		switch cells := row.Cells; {
 		case err != nil:
 			b.reject(start, end, err)
-		case isBlank(cells):
+		case (len(cells[0]) == 0 || cells[0][0] <= ' ') && isBlank(cells):
 			b.summary.Skipped.Blank++
 		case end-start <= len(t.header)+len(unpack.BOM+"\r\n") && t.repeatsHeader(data[start:end]):
 			b.summary.Skipped.Headers++

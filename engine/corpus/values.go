@@ -116,7 +116,8 @@ func (b *batch) join(parts ...[]byte) []byte {
 
 // decodeBytes undoes Python's str(text.encode()).
 func (b *batch) decodeBytes(text []byte) []byte {
-	start, isBytes := len(b.arena), false
+	var isBytes bool
+	start := len(b.arena)
 	if b.arena, isBytes = pyliteral.AppendBytes(b.arena, text); !isBytes {
 		return text
 	}
@@ -169,9 +170,10 @@ func isFalse(value []byte) bool {
 }
 
 // hasExponent recognizes a long number that a spreadsheet has turned into one like 5.7E+017.
-func hasExponent(id []byte) bool {
-	return len(id) > 4 && (id[1]|2 == '.' || id[2] == '+') && isScientific(id) // the 2 makes a point of a comma
-}
+func hasExponent(id []byte) bool { return mayBeRounded(id) && isScientific(id) }
+
+// mayBeRounded needs no call. The 2 makes a point of a comma.
+func mayBeRounded(id []byte) bool { return len(id) > 4 && (id[1]|2 == '.' || id[2] == '+') }
 
 func isScientific(id []byte) bool {
 	mantissa := bytes.TrimSuffix(bytes.TrimRight(id, "0123456789"), []byte("+"))
@@ -179,28 +181,36 @@ func isScientific(id []byte) bool {
 	return id[0]-'1' < 9 && mantissa[last]|0x20 == 'e' && len(bytes.Trim(mantissa[:last], "0123456789.,")) == 0
 }
 
-// isRounded reports whether an id has lost so many digits that it may be another's too. A double's
-// 15 are enough: ids that long count milliseconds in their first 13.
-func isRounded(id []byte) bool {
+// endsInZeros recognizes the same numbers where the spreadsheet writes them out, with zeros after the 15 digits
+// that it keeps. One real id may look so, but not all of a column's.
+func endsInZeros(ids [][]byte) (example []byte) {
 	const kept = 15
-	if hasExponent(id) {
-		return bytes.IndexAny(id, "eE") <= kept
+	long := 0
+	for _, id := range ids {
+		if len(id) <= kept {
+			continue
+		} else if len(id) < kept+2 || len(bytes.TrimRight(id, "0")) > kept || len(bytes.Trim(id, "0123456789")) > 0 {
+			return nil
+		}
+		long, example = long+1, id
 	}
-	return len(id) > kept && string(id[len(id)-8:]) == "00000000" && len(bytes.Trim(id, "0123456789")) == 0
-}
-
-// mayBeRounded is a test for isRounded that needs no call.
-func mayBeRounded(id []byte) bool {
-	return len(id) > 4 && (id[1]|2 == '.' || id[2] == '+' || len(id) > 15 && id[len(id)-3] == '0')
+	if long < 2 {
+		return nil
+	}
+	return bytes.Clone(example)
 }
 
 // isAuthor reports whether a value that is not missing tells its author from others.
 func (b *batch) isAuthor(id []byte) bool {
-	if !isRounded(id) {
-		return true
+	rounded := hasExponent(id)
+	if rounded {
+		b.noteRoundedAuthor(id)
 	}
+	return !rounded
+}
+
+func (b *batch) noteRoundedAuthor(id []byte) {
 	if b.plan.NeedUser || b.plan.Geotags || b.plan.Links {
 		b.note(noteRoundedAuthors, id)
 	}
-	return false
 }

@@ -30,11 +30,18 @@ func TestAuthorsStayApart(t *testing.T) {
 	byUser := Options{NeedUser: true}
 	checkCases(t, map[string]fileCase{
 		"rounded ids": {
-			content: lines("user_id;screen_name;text", "1.23457E+18;ann;a", "1,23457E+18;bo;b", "1234570000000000000;cy;c", "1E+18;;d", "7;di;e", "1e234567;;f"),
+			content: lines("user_id;screen_name;text", "1.23457E+18;ann;a", "1,23457E+18;bo;b", "1.234567890123457E+18;cy;c", "1E+18;;d", "7;di;e", "1e234567;;f"),
 			opts:    byUser, docs: list("1|a|user=ann", "2|b|user=bo", "3|c|user=cy", "4|d", "5|e|user=7", "6|f|user=1e234567"), warning: "no longer tell authors apart",
 		},
-		"in JSON":         {content: `{"user_id":1.23457e+18,"username":"ann","text":"a"}`, opts: byUser, docs: list("1|a|user=ann"), warning: "rounded"},
-		"a double's keep": {content: lines("user_id,text", "1.2345678901234568e+18,a"), opts: byUser, docs: list("1|a|user=1.2345678901234568e+18")},
+		"in JSON": {content: `{"user_id":1.23457e+18,"username":"ann","text":"a"}`, opts: byUser, docs: list("1|a|user=ann"), warning: "rounded"},
+		"written out": {
+			content: lines("user_id,screen_name,text", "1234567890123450000,ann,a", "1234567890123450000,bo,b"),
+			opts:    byUser, docs: list("1|a|user=ann", "2|b|user=bo"), warning: "rounded",
+		},
+		"zeros by chance": {
+			content: lines("user_id,text", "1234567890123450000,a", "1234567890123450001,b"),
+			opts:    byUser, docs: list("1|a|user=1234567890123450000", "2|b|user=1234567890123450001"),
+		},
 	})
 }
 

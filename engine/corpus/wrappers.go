@@ -12,7 +12,10 @@ import (
 // maxWrapping is how many objects deep posts are looked for. X's timelines have them at about ten.
 const maxWrapping = 24
 
-var errBrokenPayload = errors.New("the string that holds the post is not whole JSON")
+var (
+	errBrokenPayload = errors.New("the string that holds the post is not whole JSON")
+	errTextIsObject  = errors.New(`"text" is an object; name what is in it with --text-field, or have pandas write orient="records"`)
+)
 
 // read decides what an object is: a post, a wrapper around posts, a profile, a notice, or unreadable.
 func (j *jsonParser) read(o object) {
@@ -64,6 +67,8 @@ func (j *jsonParser) readRest(o object, hasMessage, identified bool) {
 	case b.plan.readsProfiles() && j.has(o, roleLocation):
 		b.note(noteProfiles, nil)
 		j.readPost(o)
+	case j.scanner.Kind(o.spans[j.usualText]) == '{':
+		j.rejectTextless(o, errTextIsObject)
 	default:
 		j.rejectTextless(o, b.plan.noText)
 	}

@@ -12,6 +12,7 @@ func TestEveryPostAndNothingElse(t *testing.T) {
 		"wrappers in a chain": {content: `{"hits":{"hits":[{"_id":"x","_source":{"id":1,"text":"a"}}]}}`, docs: both[:1]},
 		"an unfamiliar one":   {content: `{"meta":{},"limit":2,"message":"ok","page":{"rows":` + posts + `}}`, docs: both, warning: "page.rows.text"},
 		"posts by their ids":  {content: `{"1":{"id":1,"text":"a"},"2":{"id":2,"text":"b"}}`, docs: both, warning: "unfamiliar"},
+		"pandas' columns":     {content: `{"id":{"0":1},"text":{"0":"a"}}`, err: `orient="records"`},
 		"texts without ids":   {content: `{"meta":{},"rows":[{"text":"a"}]}`, err: "except at rows.text"},
 		"those, when named": {
 			content: `{"meta":{},"rows":[{"text":"a"}]}`, opts: Options{Fields: Fields{Text: "text"}}, docs: both[:1], warning: "rows.text",

@@ -30,9 +30,10 @@ type Reader struct {
 	chosen  []int
 	columns [][]column // the leaves of each chosen cell
 
-	group    int   // the next row group
-	rowsLeft int64 // in the current one
-	row      int64
+	chunkRows int
+	group     int   // the next row group
+	rowsLeft  int64 // in the current one
+	row       int64
 }
 
 // The library panics on some damage.
@@ -61,7 +62,7 @@ func Open(section *io.SectionReader, wanted func(key string) bool) (r *Reader, e
 	if groups := file.Metadata().RowGroups; len(groups) > 0 && len(groups[0].Columns) > 0 && groups[0].Columns[0].FilePath != "" {
 		return nil, ErrNoData
 	}
-	return &Reader{file: file, section: section, cells: cellsOf(file.Schema().Columns(), wanted)}, nil
+	return &Reader{file: file, section: section, chunkRows: chunkRows, cells: cellsOf(file.Schema().Columns(), wanted)}, nil
 }
 
 // Names returns the dotted path of each column. A list goes by its own name.
@@ -88,10 +89,10 @@ func (r *Reader) Supported() error {
 
 // Peek returns the first cells of a column, and leaves r as it is.
 func (r *Reader) Peek(column, rows int) (cells [][]byte) {
-	ahead := Reader{file: r.file, section: r.section, cells: r.cells, chosen: []int{column}}
+	ahead := Reader{file: r.file, section: r.section, cells: r.cells, chosen: []int{column}, chunkRows: rows}
 	defer ahead.closeColumns()
 	cell := make([][]byte, 1)
-	for data := ahead.Next(nil).Data; len(data) > 0 && len(cells) < rows; cells = append(cells, cell[0]) {
+	for data := ahead.Next(nil).Data; len(data) > 0; cells = append(cells, cell[0]) {
 		data = data[Split(data, cell):]
 	}
 	return cells
@@ -135,7 +136,7 @@ func (r *Reader) fill(chunk *frame.Chunk) (err error) {
 			r.columns = append(r.columns, leaves)
 		}
 	}
-	for rows := 0; r.rowsLeft > 0 && rows < chunkRows && len(chunk.Data) < chunkSize; rows++ {
+	for rows := 0; r.rowsLeft > 0 && rows < r.chunkRows && len(chunk.Data) < chunkSize; rows++ {
 		data := chunk.Data
 		for i, leaves := range r.columns {
 			start := len(data)

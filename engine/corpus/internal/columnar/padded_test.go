@@ -29,9 +29,10 @@ func TestPaddedPage(t *testing.T) {
 		pages := &paddedPages{chunk: &format.ColumnMetaData{NumValues: 3}, data: bufio.NewReader(bytes.NewReader(append(data, body...))), optional: true}
 		c := column{kind: parquet.ByteArrayType, pages: pages, buffer: make([]parquet.Value, valueBatch)}
 		var cells [][]byte
-		for cell := []byte(nil); len(cells) < 3; cells = append(cells, cell) {
-			if cell, err = c.appendCell(nil); err != nil {
-				break
+		for len(cells) < 3 && err == nil {
+			var cell []byte
+			if cell, err = c.appendCell(nil); err == nil {
+				cells = append(cells, cell)
 			}
 		}
 		if got := fmt.Sprintf("%q %v", cells, err); got != want {

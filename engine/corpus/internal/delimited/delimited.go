@@ -111,6 +111,10 @@ func (d *Dialect) splitQuoted(data []byte, firstLine int, row *Row) (size int, r
 	}
 	lineEnd := firstLine
 	for at := 0; len(row.Cells) < maxCells; {
+		if at < lineEnd && data[at] == d.Delimiter && d.Columns != 1 && lineEnd == firstLine { // wide tables are mostly empty
+			row.Cells, at = append(row.Cells, nil), at+1
+			continue
+		}
 		if open := d.openingQuote(data[:lineEnd], at); open >= 0 {
 			end := closingQuote(data, open+1)
 			if end < 0 && !limited {

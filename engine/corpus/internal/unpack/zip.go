@@ -28,7 +28,7 @@ const (
 var errEncrypted = errors.New("it is encrypted; unpack it with its password first")
 
 // ErrOfficeFile is the fault of a document that is stored as a zip file.
-var ErrOfficeFile = errors.New("Office and OpenDocument files other than .xlsx are not supported; save the sheet as .xlsx, or as CSV UTF-8")
+var ErrOfficeFile = errors.New("office documents other than .xlsx are not supported; save the sheet as .xlsx, or as CSV UTF-8")
 
 type zipArchive struct {
 	name   string
