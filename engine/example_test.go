@@ -100,7 +100,7 @@ func ExampleModel_LocateTo() {
 	}
 	// Output:
 	// id,lat,lon,confidence,radius_km,words,place,country,retweet,region,country_confidence,region_confidence,place_confidence
-	// 1,-1.2900,36.8200,,,1,Nairobi,KE,false,,,,
+	// 1,-1.2900,36.8200,,,1,Nairobi,KE,false,Nairobi County,,,
 }
 
 func ExampleModel_Evaluate() {

@@ -16,6 +16,7 @@ import (
 type (
 	Explanation    = explain.Explanation
 	ExplainedPlace = explain.Place
+	ExplainedLevel = explain.Level
 	ExplainedWord  = explain.Word
 	Typical        = explain.Typical
 	TypicalWord    = explain.TypicalWord
@@ -25,6 +26,11 @@ type (
 // pushed towards the estimate. It lists up to runnersUp other places. It takes milliseconds, so is not for whole dumps.
 func (m *Model) Explain(post Post, runnersUp int) (Explanation, error) {
 	e, _, err := m.explain(post, runnersUp)
+	if err != nil {
+		return e, err
+	}
+	located, err := m.Locate(post)
+	e.Levels = explain.LevelsOf(&located, e.Estimate)
 	return e, err
 }
 

@@ -18,12 +18,32 @@ func printExplanation(out *results, e *engine.Explanation) {
 	if e.Estimate == nil {
 		out.printf("No estimate: the model knows no word of this text.\n")
 	} else {
+		printAnswer(out, e.Levels)
 		printPlaces(out, e)
 		printPushes(out, e)
 	}
 	if len(e.Unknown) > 0 {
 		out.printf("\nUnknown words: %s\n", printable(strings.Join(e.Unknown, " ")))
 	}
+}
+
+func printAnswer(out *results, levels []engine.ExplainedLevel) {
+	if len(levels) == 0 {
+		return
+	}
+	var t table
+	t.row("\tprobability\tnamed\tname")
+	for _, l := range levels {
+		name, named := l.Name, "no"
+		if l.Code != "" {
+			name += " (" + l.Code + ")"
+		}
+		if l.Named {
+			named = "yes"
+		}
+		t.row("%s\t%11s\t%s\t%s", l.Level, chance(l.Confidence), named, name)
+	}
+	out.printf("%s\n", &t)
 }
 
 func printPlaces(out *results, e *engine.Explanation) {

@@ -89,18 +89,21 @@ func TestMapWrites(t *testing.T) {
 func TestExplainAndMapRefuse(t *testing.T) {
 	inFolderWithModel(t)
 	for line, want := range map[string]string{
-		"explain|-m|m|":                         "empty",
-		"explain|-m|m|--place|New|York":         "quotes",
-		"explain|-m|m|--place|Lyon|--within|FR": "--against",
-		"explain|-m|m|--place|99,0":             "not on the globe",
-		"explain|-m|m|ok|--radius-km|5":         "--radius-km works only",
-		"explain|-m|m|ok|--feature|a=b":         "NAME=VALUE",
-		"map|-m|m|--word|ok":                    "output",
-		"map|-m|m|--word|ok|-o|a.pdf":           ".png, .svg or .geojson",
-		"map|-m|m|--word|ok|--width|9|-o|a.png": "--width",
-		"map|-m|m|--text|a|--relative|-o|a.png": "--relative works only",
-		"map|-m|m|posts.geoloc|-o|a.png":        "--model works only",
-		"map|no such file|-o|a.png":             "--text",
+		"explain|-m|m|":                                             "empty",
+		"explain|-m|m|--place|New|York":                             "quotes",
+		"explain|-m|m|--place|Lyon|--within|FR":                     "--against",
+		"explain|-m|m|--place|99,0":                                 "not on the globe",
+		"explain|-m|m|ok|--radius-km|5":                             "--radius-km works only",
+		"explain|-m|m|ok|--feature|a=b":                             "NAME=VALUE",
+		"map|-m|m|--word|ok":                                        "output",
+		"map|-m|m|--word|ok|-o|a.pdf":                               ".png, .svg or .geojson",
+		"map|-m|m|--word|ok|--width|9|-o|a.png":                     "--width",
+		"map|-m|m|--text|a|--relative|-o|a.png":                     "--relative works only",
+		"map|-m|m|posts.geoloc|-o|a.png":                            "--model works only",
+		"map|-m|m|--word|ok|--against|oui|--relative|-o|a.png":      "without --against",
+		"map|-m|m|--word|ok|--scale|5|-o|a.png":                     "the low end and the high one",
+		"map|-m|m|--word|ok|--against|oui|--scale|60%,80%|-o|a.png": "each side of 0.5",
+		"map|no such file|-o|a.png":                                 "--text",
 	} {
 		if _, log := explainOrMap(t, exitUsage, "", line); !strings.Contains(log, want) {
 			t.Errorf("%s: got %s, want %s", line, log, want)

@@ -22,6 +22,7 @@ type Explanation struct {
 	NearKm     float64  `json:"near_km"` // a probability is that of the truth lying this near
 	Estimate   *Place   `json:"estimate"`
 	RadiusKm   float64  `json:"radius_km,omitempty"` // holds the truth 90% of the time; only if Calibrated
+	Levels     []Level  `json:"levels"`              // country, region and place; empty for a model without their confidences
 	RunnersUp  []Place  `json:"runners_up"`          // likeliest first
 	Words      []Word   `json:"words"`               // strongest push first
 	Unknown    []string `json:"unknown"`             // the words of the text and the location that the model lacks

@@ -1,9 +1,11 @@
 package explain
 
 import (
+	"slices"
 	"testing"
 
 	"geokde/engine/geo"
+	"geokde/engine/places"
 )
 
 func TestRadiusFollowsTheCorpus(t *testing.T) {
@@ -35,5 +37,18 @@ func TestPlaceNamesAreLocal(t *testing.T) {
 		if names.has(word) != want {
 			t.Errorf("%s: want %v", word, want)
 		}
+	}
+}
+
+func TestLevelsShowTheNamesThatAnEstimateLacks(t *testing.T) {
+	austin := &Place{Point: geo.Point{Lat: 30.27, Lon: -97.74}, Name: "Austin"}
+	e := geo.Estimate{Spot: geo.Spot{Country: "US"}, Placed: true, Levels: geo.Levels{CountryConfidence: 0.9, RegionConfidence: 0.4, PlaceConfidence: 0.1}}
+	if levels := LevelsOf(&e, austin); len(levels) != 0 {
+		t.Errorf("without confidences: %+v", levels)
+	}
+	e.Levelled = true
+	want := []Level{{"country", places.CountryName("US"), "US", 0.9, true}, {"region", "Texas", "US-TX", 0.4, false}, {"place", "Austin", "", 0.1, false}}
+	if got := LevelsOf(&e, austin); !slices.Equal(got, want) {
+		t.Errorf("got %+v", got)
 	}
 }
