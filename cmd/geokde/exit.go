@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"regexp"
+	"strings"
 	"syscall"
 	"time"
 
@@ -76,9 +78,23 @@ func (a *app) exit(ctx context.Context, cmd *cobra.Command, err error) int {
 	case errors.Is(err, errUnreadable):
 		return exitUnreadable
 	case errors.Is(err, engine.ErrOption) || !errors.As(err, new(runError)):
-		a.log.fail(fmt.Errorf("%w\nSee '%s --help'", err, cmd.CommandPath()))
+		a.log.fail(fmt.Errorf("%s\nSee '%s --help'", withFlags(err), cmd.CommandPath()))
 		return exitUsage
 	}
 	a.log.fail(err)
 	return exitFailed
+}
+
+// withFlags is an error's text, with the flags in place of the library's fields: --smooth-km for SmoothKm.
+func withFlags(err error) string {
+	var blamed interface {
+		error
+		Message(name func(field string) string) string
+	}
+	if !errors.As(err, &blamed) {
+		return err.Error()
+	}
+	return strings.Replace(err.Error(), blamed.Error(), blamed.Message(func(field string) string {
+		return "--" + strings.ToLower(regexp.MustCompile(`([a-z])([A-Z])`).ReplaceAllString(field, "$1-$2"))
+	}), 1)
 }

@@ -12,6 +12,17 @@ import (
 	"testing"
 )
 
+func TestLocateAddsColumns(t *testing.T) {
+	inFolderWithModel(t)
+	const posts = `{"id":"1","user":"a","text":"gone","created_at":"2020-01-02T04:04:05+01:00"}` + "\n" + `{"id":"2","user":"a","text":"oui"}`
+	rows, _ := explainOrMap(t, exitOK, posts, "locate|-m|m|--add|region_code,time")
+	expectText(t, rows, "place_confidence,region_code,time\n", ",FR-ARA,2020-01-02T03:04:05Z\n", ",FR-ARA,\n")
+	rows, _ = explainOrMap(t, exitOK, posts, "locate|-m|m|--by-user")
+	expectText(t, rows, "place_confidence,posts\n")
+	_, log := explainOrMap(t, exitUsage, posts, "locate|-m|m|--add|state")
+	expectText(t, log, `--add "state" is unknown`, "--keep copies")
+}
+
 func TestLocateFromStandardInput(t *testing.T) {
 	enterWorkspace(t)
 	got := expectExitWith(t, exitOK, "the fjord\nunheard of\nceviche today\n", "locate -m m.geokde")
