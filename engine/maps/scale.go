@@ -172,7 +172,8 @@ func (r *ramp) position(v float64) float64 {
 	case r.scale == Linear:
 		return (v - r.low) / (r.high - r.low)
 	case r.scale == Log:
-		return math.Log2(v/r.low) / math.Log2(r.high/r.low)
+		low := math.Log2(r.low)
+		return (math.Log2(v) - low) / (math.Log2(r.high) - low)
 	case r.scale == Ratio && v < 1: // each half has its own pace, so that grey stays in the middle
 		return 0.5 - math.Log2(v)/math.Log2(r.low)/2
 	case r.scale == Ratio:
