@@ -2,9 +2,11 @@ package engine
 
 import (
 	"context"
-	"errors"
 
+	"geokde/engine/geo"
 	"geokde/engine/internal/metrics"
+	"geokde/engine/internal/option"
+	"geokde/engine/internal/pipeline"
 )
 
 // The parts of an evaluation.
@@ -20,42 +22,34 @@ type (
 // Evaluate measures the estimates against the documents' own geotags, and
 // leaves out documents that have none. It holds 16 bytes per document.
 func (m *Model) Evaluate(ctx context.Context, in Input) (Report, Summary, error) {
-	baseline, err := m.locator.Baseline()
-	if err != nil {
+	if m.options.UseGeotags {
+		return Report{}, Summary{}, option.Errorf("{UseGeotags} would answer with the truth: leave it out to evaluate")
+	}
+	var baseline geo.Point
+	if err := m.file.Use(func() error { baseline = m.locator.Baseline(); return nil }); err != nil {
 		return Report{}, Summary{}, err
 	}
-	measure := func(_ context.Context, b *batch[[]metrics.Result]) {
-		b.made = b.made[:0]
-		for i := range b.docs {
-			if doc := &b.docs[i]; doc.Geotagged {
-				b.made = append(b.made, metrics.Measure(&b.estimates[i], doc.Geotag, baseline))
+	measure := func(b *pipeline.Batch[[]metrics.Result]) {
+		b.Made = b.Made[:0]
+		for i := range b.Docs {
+			if doc := &b.Docs[i]; doc.Geotagged {
+				b.Made = append(b.Made, metrics.Measure(&b.Estimates[i], doc.Geotag, baseline))
 			}
 		}
 	}
 	var results metrics.Tally
 	in.Geotags = true
-	summary, err := run(ctx, m, in, func() func(context.Context, *batch[[]metrics.Result]) { return measure }, func(b *batch[[]metrics.Result]) error {
-		for i := range b.made {
-			results.Add(&b.made[i])
+	summary, err := pipeline.Run(ctx, m.locator, in, func() pipeline.Finish[[]metrics.Result] { return measure }, func(b *pipeline.Batch[[]metrics.Result]) error {
+		for i := range b.Made {
+			results.Add(&b.Made[i])
 		}
 		return nil
 	})
 	if err == nil && results.Len() == 0 {
-		err = errNoGeotags(summary)
+		err = pipeline.NoGeotags(summary)
 	}
 	if err != nil {
 		return Report{}, summary, err
 	}
 	return results.Report(m.locator.NearKm), summary, nil
-}
-
-func errNoGeotags(s Summary) error {
-	switch {
-	case len(s.Problems) > 0 && s.Documents == 0:
-		return errors.New("no record could be read, such as " + s.Problems[0].String())
-	case s.Documents == 0:
-		return errors.New("the input holds no documents: give files with text and coordinates")
-	default:
-		return errors.New("no document has a usable geotag: name the coordinates with --lat-field and --lon-field")
-	}
 }

@@ -7,7 +7,7 @@ import (
 
 	"geokde/engine/geo"
 	"geokde/engine/internal/explain"
-	"geokde/engine/internal/locate"
+	"geokde/engine/internal/option"
 	"geokde/engine/output"
 	"geokde/engine/places"
 )
@@ -38,24 +38,25 @@ func (m *Model) explain(post Post, runnersUp int) (e Explanation, posterior []fl
 	const mostBytes = 64 << 10
 	switch {
 	case runnersUp < 0 || runnersUp >= output.MaxTop:
-		return e, nil, wrongOption("--runners-up %d is out of range: give 0 to %d", runnersUp, output.MaxTop-1)
+		return e, nil, option.Errorf("{RunnersUp} %d is out of range: give 0 to %d", runnersUp, output.MaxTop-1)
 	case len(post.Text)+len(post.Location) > mostBytes:
 		return e, nil, errors.New("the text is longer than 64 KB, too long to go through word by word: give a part of it, or use geokde locate")
 	}
-	// How many places a locator lists is fixed when it is made.
 	options := m.locator.Options
 	options.Top = 1 + runnersUp
-	locator, err := locate.New(m.file, options)
+	locator, err := m.locator.NewLocator(options)
 	if err != nil {
 		return e, nil, err
 	}
-	err = m.withPost(post, func(s *single) error {
-		return m.file.Use(func() (err error) {
-			e, posterior, err = explain.Text(locator.NewWorker(), &s.docs[0], runnersUp)
-			return err
-		})
+	w := worker{Worker: locator.NewWorker()}
+	if err := w.hold([]Post{post}); err != nil {
+		return e, nil, err
+	}
+	err = m.file.Use(func() (err error) {
+		e, posterior, err = explain.Text(w.Worker, &w.docs[0], runnersUp)
+		return err
 	})
-	return e, posterior, errors.Join(err, locator.Close())
+	return e, posterior, err
 }
 
 // TypicalOptions say which area's words to list.
@@ -81,11 +82,11 @@ func (m *Model) TypicalWords(ctx context.Context, o TypicalOptions) (t Typical, 
 	const defaultWords, mostWords, mostKm = 30, 1 << 30, 20000
 	switch {
 	case o.Words < 0:
-		return t, wrongOption("--words %d is out of range: give 1 or more", o.Words)
+		return t, option.Errorf("{Words} %d is out of range: give 1 or more", o.Words)
 	case !(o.RadiusKm >= 0 && o.RadiusKm <= mostKm):
-		return t, wrongOption("--radius-km %g is out of range: give more than 0, up to %d", o.RadiusKm, mostKm)
+		return t, option.Errorf("{RadiusKm} %g is out of range: give more than 0, up to %d", o.RadiusKm, mostKm)
 	case !o.Centre.Valid():
-		return t, wrongOption("the point %g,%g is not on the globe", o.Centre.Lat, o.Centre.Lon)
+		return t, option.Errorf("the point %g,%g is not on the globe", o.Centre.Lat, o.Centre.Lon)
 	}
 	c := explain.Contrast{
 		Here:      func(p geo.Point) bool { return geo.Km(p, o.Centre) <= o.RadiusKm },
@@ -101,11 +102,11 @@ func (m *Model) TypicalWords(ctx context.Context, o TypicalOptions) (t Typical, 
 	}
 	err = m.file.Use(func() (err error) {
 		if o.Within == nil && o.RadiusKm == 0 {
-			if o.RadiusKm, err = explain.RadiusKm(ctx, m.file, o.Centre, m.NearKm()); err != nil {
+			if o.RadiusKm, err = explain.RadiusKm(ctx, m.locator.Model, o.Centre, m.NearKm()); err != nil {
 				return err
 			}
 		}
-		t, err = explain.TypicalWords(ctx, m.file, c)
+		t, err = explain.TypicalWords(ctx, m.locator.Model, c)
 		t.RadiusKm = o.RadiusKm
 		return err
 	})

@@ -7,6 +7,8 @@ import (
 	"geokde/engine/geo"
 	"geokde/engine/internal/explain"
 	"geokde/engine/internal/figure"
+	"geokde/engine/internal/option"
+	"geokde/engine/internal/pipeline"
 	"geokde/engine/maps"
 )
 
@@ -30,7 +32,7 @@ func (m *Model) PostFigure(post Post, o FigureOptions) (*maps.Figure, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := figure.Posterior{Text: post.Text, Location: post.Location, Explanation: &e, Grid: m.locator.Grid, Gridded: isPaper(m.file)}
+	p := figure.Posterior{Text: post.Text, Location: post.Location, Explanation: &e, Grid: m.locator.Grid, Gridded: !m.locator.Sparse}
 	p.Masses.Weights = posterior
 	err = m.file.Use(func() error {
 		for slot := range posterior {
@@ -69,7 +71,7 @@ func (m *Model) WordFigure(ctx context.Context, word string, relative bool, o Fi
 // Each variant is one or more forms, whose counts are added up.
 func (m *Model) VariantFigure(one, other []string, o FigureOptions) (*maps.Figure, error) {
 	if len(one) == 0 || len(other) == 0 {
-		return nil, wrongOption("each of the two variants needs a word")
+		return nil, option.Errorf("each of the two variants needs a word")
 	}
 	c, words, err := m.usesOf(one, other)
 	if err != nil {
@@ -81,10 +83,10 @@ func (m *Model) VariantFigure(one, other []string, o FigureOptions) (*maps.Figur
 // usesOf counts each list of forms as one word.
 func (m *Model) usesOf(lists ...[]string) (c figure.Corpus, words []figure.Word, err error) {
 	provenance := m.file.Settings.Provenance
-	c = figure.Corpus{Unit: explain.Unit(m.file), Grid: m.locator.Grid, Coarse: !isPaper(m.file) || provenance.Shareable, Gazetteer: provenance.Gazetteer}
+	c = figure.Corpus{Unit: m.locator.Unit, Grid: m.locator.Grid, Coarse: m.locator.Sparse || provenance.Shareable, Gazetteer: provenance.Gazetteer && m.file.Settings.Recipe.Gazetteer == ""}
 	words = make([]figure.Word, len(lists))
 	err = m.file.Use(func() (err error) {
-		if c.Sites, err = explain.Sites(m.file); err != nil {
+		if c.Sites, err = m.locator.Method.Sites(); err != nil {
 			return err
 		}
 		for i, forms := range lists {
@@ -109,7 +111,7 @@ func DensityFigure(ctx context.Context, in Input, o FigureOptions) (*maps.Figure
 	}
 	in.Geotags, in.NoText, in.Raw = true, true, in.Fields.Lat == "" && in.Fields.Lon == ""
 	var density maps.Density
-	summary, err := read(ctx, in, func() func(context.Context, []Document, *[]geo.Point) error { return figure.Positions }, func(points *[]geo.Point) error {
+	summary, err := pipeline.Read(ctx, in, func() func(context.Context, []Document, *[]geo.Point) error { return figure.Positions }, func(points *[]geo.Point) error {
 		for _, p := range *points {
 			density.Add(p)
 		}
@@ -119,7 +121,7 @@ func DensityFigure(ctx context.Context, in Input, o FigureOptions) (*maps.Figure
 	case err != nil:
 		return nil, summary, err
 	case summary.Documents == 0:
-		return nil, summary, errNoGeotags(summary)
+		return nil, summary, pipeline.NoGeotags(summary)
 	case density.Points() == 0:
 		return nil, summary, errors.New("nothing to map: no document has an estimate or a geotag; run geokde locate on the posts first, and map its output")
 	}

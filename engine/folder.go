@@ -7,6 +7,7 @@ import (
 
 	"geokde/engine/corpus"
 	"geokde/engine/internal/folder"
+	"geokde/engine/internal/option"
 )
 
 // FolderSummary tells of a run with one output per input. Its counts take in the outputs that were finished earlier.
@@ -18,9 +19,9 @@ type FolderSummary = folder.Summary
 func (m *Model) LocateToFolder(ctx context.Context, in Input, path string, o WriteOptions) (FolderSummary, error) {
 	switch {
 	case in.ByUser:
-		return FolderSummary{}, wrongOption("--by-user needs all of an author's posts in one run, and an output folder splits them: give -o a file name")
-	case in.ReadsStdin():
-		return FolderSummary{}, wrongOption("an output folder gets one file per input file, and standard input is none: name the inputs, or give -o a file name")
+		return FolderSummary{}, option.Errorf("{ByUser} needs all of an author's posts in one run, and an output folder splits them: write to a file")
+	case corpus.ReadsStdin(in.Paths):
+		return FolderSummary{}, option.Errorf("an output folder gets one file per input file, and standard input is none: name the inputs, or write to a file")
 	}
 	layout, files, err := m.prepare(&in, "", o)
 	if err != nil {
@@ -47,6 +48,6 @@ func (m *Model) fingerprint(o WriteOptions) string {
 	if options.Within != nil {
 		region = options.Within.Fingerprint()
 	}
-	options.Kernels, options.CacheMB, options.Within, o.Shard = "", 0, nil, Shard{}
-	return fmt.Sprintf("%x %s %#v %#v", m.file.Fingerprint(), region, options, o)
+	options.Kernels, options.CacheMB, options.Within, options.NameAbove, o.Shard = "", 0, nil, nil, Shard{}
+	return fmt.Sprintf("%x %s %g %#v %#v", m.file.Fingerprint(), region, m.locator.NameAbove, options, o)
 }

@@ -2,32 +2,20 @@ package engine
 
 import (
 	"cmp"
-	"fmt"
 
 	"geokde/engine/internal/locate"
+	"geokde/engine/internal/method"
 	"geokde/engine/internal/option"
 	"geokde/engine/internal/paper"
 	"geokde/engine/output"
 	"geokde/engine/places"
-	"geokde/format"
 )
 
 // ErrOption is wrapped by every error that an option's value is to blame for.
 var ErrOption = option.Err
 
-type optionError struct{ error }
-
-func (e optionError) Unwrap() []error { return []error{e.error, ErrOption} }
-
-func wrongOption(format string, args ...any) error { return optionError{fmt.Errorf(format, args...)} }
-
-// asOption blames an option for err, unless err is nil.
-func asOption(err error) error {
-	if err == nil {
-		return nil
-	}
-	return optionError{err}
-}
+// OptionError is such an error. Its Field is the option's, and its Message can call the fields by other names, such as flags.
+type OptionError = option.Error
 
 // Kernels says where a model's rows come from. Both ways give the same answers.
 type Kernels string
@@ -38,7 +26,7 @@ const (
 	OnDemand    Kernels = "on-demand"   // made from the observations, into a cache
 )
 
-func (k Kernels) check() error { return oneOf("--kernels", k, Precomputed, OnDemand) }
+func (k Kernels) check() error { return oneOf("Kernels", k, Precomputed, OnDemand) }
 
 // Classifier is one of the paper's two.
 type Classifier string
@@ -49,7 +37,7 @@ const (
 	KullbackLeibler Classifier = "kl"
 )
 
-func (c Classifier) check() error { return oneOf("--classifier", c, NaiveBayes, KullbackLeibler) }
+func (c Classifier) check() error { return oneOf("Classifier", c, NaiveBayes, KullbackLeibler) }
 
 // CellPoint is which point of the winning cell a paper model answers with.
 type CellPoint string
@@ -60,15 +48,15 @@ const (
 	Midpoint CellPoint = "midpoint"
 )
 
-func oneOf[T ~string](flag string, value, first, second T) error {
+func oneOf[T ~string](field string, value, first, second T) error {
 	if value == "" || value == first || value == second {
 		return nil
 	}
-	return wrongOption("%s %q is unknown: give %s or %s", flag, value, first, second)
+	return option.Errorf("{"+field+"} %q is unknown: give %s or %s", value, first, second)
 }
 
 // DefaultCacheMB is the size of the row cache unless Options says otherwise.
-const DefaultCacheMB = 512
+const DefaultCacheMB = locate.DefaultCacheMB
 
 // Options say how a model locates. The zero value suits any model.
 type Options struct {
@@ -76,10 +64,14 @@ type Options struct {
 	CacheMB  int            // bounds the rows made on demand
 	TextOnly bool           // ignore the profile location, the language and further features
 	Within   *places.Region // answer only with cells in it
+	// UseGeotags answers with a document's own geotag, where it has one. It is not for evaluating.
+	UseGeotags bool
 
 	// For adaptive models.
 	Top           int     // list this many distinct places
 	MinConfidence float64 // leave estimates below it unplaced
+	// NameAbove is the confidence that a country, region or town needs to be named: 0.5 if nil. With new(0.0), all are.
+	NameAbove *float64
 
 	// For paper models.
 	Classifier   Classifier
@@ -92,36 +84,32 @@ func (o *Options) check() error {
 	const mostCacheMB = 1 << 20
 	switch {
 	case o.CacheMB < 0 || o.CacheMB > mostCacheMB:
-		return wrongOption("--cache-mb %d is out of range: give 1 to %d", o.CacheMB, mostCacheMB)
+		return option.Errorf("{CacheMB} %d is out of range: give 1 to %d", o.CacheMB, mostCacheMB)
 	case o.Top < 0 || o.Top > output.MaxTop:
-		return wrongOption("--top %d is out of range: give 1 to %d", o.Top, output.MaxTop)
+		return option.Errorf("{Top} %d is out of range: give 1 to %d", o.Top, output.MaxTop)
 	case !(o.MinConfidence >= 0 && o.MinConfidence <= 1):
-		return wrongOption("--min-confidence %g is out of range: give a probability from 0 to 1", o.MinConfidence)
+		return option.Errorf("{MinConfidence} %g is out of range: give a probability from 0 to 1", o.MinConfidence)
+	case o.NameAbove != nil && !(*o.NameAbove >= 0 && *o.NameAbove <= 1):
+		return option.Errorf("{NameAbove} %g is out of range: give a probability from 0 to 1", *o.NameAbove)
 	case o.Beta != 0:
-		if err := (paper.Parameters{Beta: o.Beta, Threshold: 1}).Check(); err != nil {
-			return asOption(err)
+		if err := paper.Check(paper.Parameters{Beta: o.Beta, Threshold: 1}); err != nil {
+			return err
 		}
 	}
-	return cmp.Or(o.Kernels.check(), o.Classifier.check(), oneOf("--point", o.Point, Centroid, Midpoint))
+	return cmp.Or(o.Kernels.check(), o.Classifier.check(), oneOf("Point", o.Point, Centroid, Midpoint))
 }
 
-func (o *Options) checkAgainst(file *format.Model) error {
-	switch {
-	case o.Kernels == Precomputed && !file.Precomputed():
-		return wrongOption("the model stores no precomputed kernels: leave out --kernels, or add them with geokde convert")
-	case isPaper(file) && (o.Top > 0 || o.MinConfidence > 0):
-		return wrongOption("--top and --min-confidence need calibrated probabilities, which a paper model lacks: train with --method adaptive")
-	case !isPaper(file) && (o.Classifier == KullbackLeibler || o.Point == Midpoint || o.Beta != 0 || o.ScoreUnknown):
-		return wrongOption("--classifier, --point and the like are for paper models, and this one is adaptive: leave them out, or train with --method paper")
+func (o *Options) forRows() locate.RowOptions {
+	return locate.RowOptions{
+		OnDemand: o.Kernels == OnDemand, CacheBytes: cmp.Or(o.CacheMB, DefaultCacheMB) << 20, Variant: paper.Variant{Beta: o.Beta, Unknown: o.ScoreUnknown},
 	}
-	return nil
 }
 
 func (o *Options) forLocator() locate.Options {
+	const moreLikelyThanNot = 0.5
 	l := locate.Options{
-		OnDemand: o.Kernels == OnDemand, CacheBytes: cmp.Or(o.CacheMB, DefaultCacheMB) << 20, TextOnly: o.TextOnly,
-		KL: o.Classifier == KullbackLeibler, Midpoint: o.Point == Midpoint, Variant: paper.Variant{Beta: o.Beta, Unknown: o.ScoreUnknown},
-		Top: o.Top, MinConfidence: o.MinConfidence,
+		Options:  method.Options{KL: o.Classifier == KullbackLeibler, Midpoint: o.Point == Midpoint, Top: o.Top, NeedsRating: o.Top > 0},
+		TextOnly: o.TextOnly, UseGeotags: o.UseGeotags, MinConfidence: o.MinConfidence, NameAbove: *cmp.Or(o.NameAbove, new(moreLikelyThanNot)),
 	}
 	if o.Within != nil {
 		l.Within = o.Within.Contains

@@ -3,13 +3,13 @@ package engine
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"slices"
 
 	"geokde/engine/geo"
-	"geokde/engine/internal/adaptive"
 	"geokde/engine/internal/locate"
+	"geokde/engine/internal/method"
 	"geokde/engine/internal/paper"
+	"geokde/engine/internal/pipeline"
 	"geokde/engine/internal/rows"
 	"geokde/format"
 	"geokde/format/atomicfile"
@@ -27,21 +27,21 @@ type Info struct {
 	Grid          float64  `json:"grid"` // degrees
 	Cells         int      `json:"cells"`
 	Rows          int      `json:"rows"`
+	StoredRows    int      `json:"stored_rows"`
 	Bytes         int64    `json:"bytes"`
 	Profile       bool     `json:"profile"` // whether profile location and language are features
 	Features      []string `json:"features,omitempty"`
 	format.Shape
 	format.Provenance
-	Paper    *PaperParameters `json:"paper,omitempty"`
-	Adaptive *AdaptiveChoices `json:"adaptive,omitempty"`
+	method.Description
 	Sections []format.Section `json:"sections"`
 }
 
 // AdaptiveChoices is the gist of what adaptive training chose.
-type AdaptiveChoices = adaptive.Choices
+type AdaptiveChoices = method.AdaptiveChoices
 
 // Bandwidth is one kernel of an adaptive model, with its share of the mixture.
-type Bandwidth = adaptive.Bandwidth
+type Bandwidth = method.Bandwidth
 
 // Info describes the model.
 func (m *Model) Info() (Info, error) { return infoOf(m.file) }
@@ -50,20 +50,22 @@ func infoOf(file *format.Model) (info Info, err error) {
 	s := &file.Settings
 	err = file.Use(func() error {
 		info = Info{
-			FormatVersion: format.Version, Method: s.Method, Kernels: OnDemand, Tokenizer: s.Tokenizer,
-			Grid: geo.Grid{Rows: s.GridRows}.Degrees(), Cells: int(file.Cells.Candidates.GetCardinality()), Rows: file.RowCount(),
-			Bytes: file.Bytes(), Profile: s.Profile, Features: slices.Clone(s.Features), Shape: s.Shape, Provenance: s.Provenance,
+			FormatVersion: file.Version(), Method: s.Method, Kernels: OnDemand, Tokenizer: s.Recipe.Tokenizer,
+			Grid: geo.Grid{Rows: s.GridRows}.Degrees(), Rows: file.RowCount(), StoredRows: file.StoredRowCount(),
+			Bytes: file.Bytes(), Profile: s.Recipe.Profile, Features: slices.Clone(s.Recipe.Features), Shape: s.Shape, Provenance: s.Provenance,
 			Sections: slices.Clone(file.Sections()),
 		}
 		if file.Precomputed() {
 			info.Kernels = Precomputed
 		}
-		if isPaper(file) {
-			return json.Unmarshal(s.Parameters, &info.Paper)
+		for _, number := range file.Cells.Number {
+			if file.Cells.Candidates.Contains(number) {
+				info.Cells++
+			}
 		}
-		method, err := adaptive.Load(file)
+		m, err := locate.LoadMethod(file, paper.Variant{})
 		if err == nil {
-			info.Adaptive = new(method.Choices())
+			m.Describe(&info.Description)
 		}
 		return err
 	})
@@ -78,7 +80,7 @@ func (m *Model) Verify(ctx context.Context) error {
 // Save writes the model to a file, with its rows or without. It replaces an earlier file only once the
 // new one is whole. With no mode given, rows are stored up to PrecomputeLimit. Workers may be 0 for all cores.
 func (m *Model) Save(ctx context.Context, path string, kernels Kernels, workers int) (Info, error) {
-	if err := cmp.Or(kernels.check(), checkWorkers(workers)); err != nil {
+	if err := cmp.Or(kernels.check(), pipeline.CheckWorkers(workers)); err != nil {
 		return Info{}, err
 	}
 	out, err := atomicfile.Create(path)
@@ -91,8 +93,8 @@ func (m *Model) Save(ctx context.Context, path string, kernels Kernels, workers 
 
 // store writes the model and commits the output.
 func store(ctx context.Context, model *format.Model, out *atomicfile.File, kernels Kernels, workers int) (Info, error) {
-	newStage(ctx, "write").enter()
-	defer leaveStage(ctx)
+	pipeline.NewStage(ctx, "write").Enter()
+	defer pipeline.LeaveStage(ctx)
 	info, err := infoOf(model)
 	if err != nil {
 		return Info{}, err
@@ -108,10 +110,12 @@ func store(ctx context.Context, model *format.Model, out *atomicfile.File, kerne
 		if err != nil {
 			return err
 		}
+		info.FormatVersion, info.StoredRows = format.Version, 0
 		var addRows func(add func([]byte) error) error
 		if info.Kernels = cmp.Or(kernels, Precomputed); info.Kernels == Precomputed {
+			info.StoredRows = info.Rows
 			addRows = func(add func([]byte) error) error {
-				return rows.MakeAll(ctx, model, method.NewMaker, workersOr(workers), add)
+				return rows.MakeFirst(ctx, model, info.Rows, method.NewMaker, pipeline.Workers(workers), add)
 			}
 		}
 		info.Sections, info.Bytes, err = model.Write(out, addRows)

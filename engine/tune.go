@@ -6,7 +6,9 @@ import (
 	"slices"
 
 	"geokde/engine/geo"
+	"geokde/engine/internal/option"
 	"geokde/engine/internal/paper"
+	"geokde/engine/internal/pipeline"
 	"geokde/engine/internal/train"
 	"geokde/format/atomicfile"
 )
@@ -50,18 +52,21 @@ func Tune(ctx context.Context, in Input, o TuneOptions) (t Tuned, err error) {
 		}
 		defer out.Discard()
 	}
-	reading, devInput := (&TrainOptions{Paper: &PaperParameters{}, Stopwords: o.Stopwords}).reading(&in), in
+	devInput := in
 	devInput.Paths = o.Dev
-	dev, err := readCorpus(ctx, devInput, reading, nil, &t.Summary)
+	dev, err := train.ReadDevelopment(ctx, devInput, &t.Summary)
 	if err != nil {
 		return t, err
 	}
-	c, err := readCorpus(ctx, in, reading, nil, &t.Summary)
+	c, err := (&TrainOptions{Paper: &PaperParameters{}, Stopwords: o.Stopwords}).newCorpus(&in)
+	if err == nil {
+		err = c.Read(ctx, in, train.Target, &t.Summary)
+	}
 	if err != nil {
 		return t, err
 	}
-	newStage(ctx, "fit").enter()
-	defer leaveStage(ctx)
+	pipeline.NewStage(ctx, "fit").Enter()
+	defer pipeline.LeaveStage(ctx)
 	tuner := c.NewTuner(dev, search)
 	table, err := tuner.Run(ctx)
 	if err != nil {
@@ -83,26 +88,26 @@ func Tune(ctx context.Context, in Input, o TuneOptions) (t Tuned, err error) {
 func (o *TuneOptions) search(in *Input) (train.Search, error) {
 	s := train.Search{
 		Thresholds: sortedOr(o.Thresholds, 1, 2, 5, 10, 20), Sigmas: sortedOr(o.Sigmas, 0, 0.5, 1, 2, 4), Betas: sortedOr(o.Betas, 1e-4, 1e-3, 1e-2, 1e-1),
-		Alpha: DefaultPaperParameters().Alpha, KL: o.Classifier == KullbackLeibler, Workers: workersOr(in.Workers), Tried: o.Tried,
+		Alpha: DefaultPaperParameters().Alpha, KL: o.Classifier == KullbackLeibler, Workers: pipeline.Workers(in.Workers), Tried: o.Tried,
 	}
 	if len(o.Dev) == 0 {
-		return s, wrongOption("tuning needs a development set: give --dev")
+		return s, option.Errorf("tuning needs a development set: give {Dev}")
 	}
 	for _, degrees := range slices.Backward(sortedOr(o.Grids, 0.5, 1, 2, 5, 10)) {
 		grid, err := geo.NewGrid(degrees, paper.FinestGrid)
 		if err != nil {
-			return s, asOption(err)
+			return s, option.Blame(err)
 		}
 		s.Grids = append(s.Grids, grid)
 	}
 	for _, sigma := range s.Sigmas {
 		for _, beta := range s.Betas {
-			if err := (PaperParameters{Sigma: sigma, Beta: beta, Threshold: s.Thresholds[0]}).Check(); err != nil {
-				return s, asOption(err)
+			if err := paper.Check(PaperParameters{Sigma: sigma, Beta: beta, Threshold: s.Thresholds[0]}); err != nil {
+				return s, option.Blame(err)
 			}
 		}
 	}
-	return s, cmp.Or(o.Classifier.check(), o.Kernels.check(), in.check())
+	return s, cmp.Or(o.Classifier.check(), o.Kernels.check(), pipeline.Check(in))
 }
 
 func sortedOr[T cmp.Ordered](given []T, usual ...T) []T {

@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"geokde/engine/corpus"
+	"geokde/engine/internal/option"
+	"geokde/engine/internal/pipeline"
 	"geokde/engine/output"
 	"geokde/format/atomicfile"
 )
@@ -47,7 +49,7 @@ func (s Shard) CheckOutput(path string, inputs []string) error {
 	folder = realPath(folder + ".")
 	for _, input := range inputs {
 		if inner, err := filepath.Rel(realPath(input), folder); err == nil && folder != "" && filepath.IsLocal(inner) {
-			return wrongOption("%s lies in the input folder %s, where other shards would read it: write it outside", path, input)
+			return option.Errorf("%s lies in the input folder %s, where other shards would read it: write it outside", path, input)
 		}
 	}
 	return nil
@@ -75,7 +77,7 @@ func (m *Model) LocateTo(ctx context.Context, in Input, w io.Writer, o WriteOpti
 // once it is whole. It refuses to take the place of an input or of the model.
 func (m *Model) LocateToFile(ctx context.Context, in Input, path string, o WriteOptions) (Summary, error) {
 	layout, files, err := m.prepare(&in, path, o)
-	if err = cmp.Or(err, o.Shard.CheckOutput(path, in.Paths), atomicfile.CheckDistinct(path, files...), CheckOutput(path, in.Paths...), atomicfile.CheckDistinct(path, m.path)); err != nil {
+	if err = cmp.Or(err, o.Shard.CheckOutput(path, in.Paths), atomicfile.CheckDistinct(path, files...), corpus.CheckOutput(path, in.Paths...), atomicfile.CheckDistinct(path, m.path)); err != nil {
 		return Summary{}, err
 	}
 	out, err := atomicfile.Create(path)
@@ -93,10 +95,10 @@ func (m *Model) LocateToFile(ctx context.Context, in Input, path string, o Write
 // prepare checks the options, and lists the files of all shards.
 func (m *Model) prepare(in *Input, path string, o WriteOptions) (*output.Layout, []string, error) {
 	layout, err := output.NewLayout(path, output.Options{
-		Format: o.Format, Compression: o.Compression, Keep: in.Keep, Original: in.Raw, Top: m.options.Top, Workers: workersOr(in.Workers),
+		Format: o.Format, Compression: o.Compression, Keep: in.Keep, Original: in.Raw, Top: m.options.Top, Source: m.options.UseGeotags, Workers: pipeline.Workers(in.Workers),
 		Add: o.Add, Posts: in.ByUser,
 	})
-	if err = cmp.Or(asOption(err), in.check(), o.check(in)); err != nil {
+	if err = cmp.Or(option.Blame(err), pipeline.Check(in), o.check(in)); err != nil {
 		return nil, nil, err
 	}
 	in.WorkBytes, in.Times = layout.RowBytes(), in.Times || slices.Contains(o.Add, output.TimeColumn)
@@ -107,23 +109,18 @@ func (m *Model) prepare(in *Input, path string, o WriteOptions) (*output.Layout,
 func (o *WriteOptions) check(in *Input) error {
 	switch s := o.Shard; {
 	case in.ByUser && (in.Raw || len(in.Keep) > 0):
-		return wrongOption("--by-user writes one row per author, so it has no post to take --keep or --original from: give one or the other")
+		return option.Errorf("{ByUser} writes one row per author, so it has no post to take {Keep} or {Raw} from: give one or the other")
 	case in.ByUser && slices.Contains(o.Add, output.TimeColumn):
-		return wrongOption("--by-user writes one row per author, so it has no post's time to add: give one or the other")
+		return option.Errorf("{ByUser} writes one row per author, so it has no post's time to add: give one or the other")
 	case s.whole():
 	case s.Index < 1 || s.Index > s.Count:
-		return wrongOption("--shard %d/%d is out of range: in i/n, i counts from 1 to n", s.Index, s.Count)
+		return option.Errorf("{Shard} %d/%d is out of range: in i/n, i counts from 1 to n", s.Index, s.Count)
 	case in.ByUser:
-		return wrongOption("--by-user needs all of an author's posts in one run, and --shard splits them: give one or the other")
-	case in.ReadsStdin():
-		return wrongOption("--shard deals out files, and cannot split standard input: name the files or their folder")
+		return option.Errorf("{ByUser} needs all of an author's posts in one run, and {Shard} splits them: give one or the other")
+	case corpus.ReadsStdin(in.Paths):
+		return option.Errorf("{Shard} deals out files, and cannot split standard input: name the files or their folder")
 	}
 	return nil
-}
-
-// ReadsStdin reports whether standard input is among the inputs.
-func (in *Input) ReadsStdin() bool {
-	return len(in.Paths) == 0 || slices.Contains(in.Paths, corpus.Stdin)
 }
 
 func (m *Model) writeShard(ctx context.Context, in Input, files []string, shard Shard, layout *output.Layout, w io.Writer) (Summary, error) {
@@ -136,18 +133,18 @@ func (m *Model) writeShard(ctx context.Context, in Input, files []string, shard 
 }
 
 func (m *Model) write(ctx context.Context, in Input, layout *output.Layout, w io.Writer) (Summary, error) {
-	writer, writing := layout.NewWriter(w), newStage(ctx, "write")
-	summary, err := run(ctx, m, in, func() func(context.Context, *batch[output.Chunk]) {
+	writer, writing := layout.NewWriter(w), pipeline.NewStage(ctx, "write")
+	summary, err := pipeline.Run(ctx, m.locator, in, func() pipeline.Finish[output.Chunk] {
 		encoder := layout.NewEncoder()
-		return func(_ context.Context, b *batch[output.Chunk]) {
-			writing.enter()
-			encoder.Encode(&b.made, b.docs, b.estimates)
+		return func(b *pipeline.Batch[output.Chunk]) {
+			writing.Enter()
+			encoder.Encode(&b.Made, b.Docs, b.Estimates)
 		}
-	}, func(b *batch[output.Chunk]) error { return writer.Write(&b.made) })
+	}, func(b *pipeline.Batch[output.Chunk]) error { return writer.Write(&b.Made) })
 	if err != nil {
 		return summary, err
 	}
-	writing.enter()
-	defer leaveStage(ctx)
+	writing.Enter()
+	defer pipeline.LeaveStage(ctx)
 	return summary, writer.Close()
 }

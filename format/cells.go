@@ -19,6 +19,10 @@ type Cells struct {
 	Words      []float32       // the mass of all words
 	Profiles   []float32       // the mass of documents that have a profile
 
+	// Region is nil where cells ignore borders. Else each cell lies in the region that it has the position of in RegionKeys.
+	Region     []uint32
+	RegionKeys []string // GeoNames' country and first-level codes, as US.TX
+
 	// Affinity is nil, or has for each tile the chance that a rare word seen there is next seen in each tile.
 	Affinity []float32
 }

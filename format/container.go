@@ -3,6 +3,8 @@
 // A file is a header, named sections, a checksum for every page of those, a
 // table of contents and a footer. It is used in place: opening reads the
 // settings and the cell columns, and any other page is checked at its first use.
+//
+// The file is stable between releases. This package's API is not: use package engine.
 package format
 
 import (
@@ -18,7 +20,7 @@ import (
 )
 
 // Version is the format version that this package writes, and the newest that it reads.
-const Version = 1
+const Version = 2
 
 const (
 	magic       = "\x89GEOKDE\n"
@@ -50,6 +52,7 @@ type Section struct {
 
 // container is the layer of the file that knows nothing of models.
 type container struct {
+	version   int
 	body      []byte // the header and the sections
 	checksums []byte
 	checked   []atomic.Uint32 // one bit per page
@@ -69,8 +72,9 @@ func parseContainer(file []byte) (*container, error) {
 	if len(file) < headerBytes+footerBytes {
 		return nil, damaged("header")
 	}
-	if version := little.Uint32(file[len(magic):]); version != Version {
-		return nil, fmt.Errorf("%w %d: this release reads version %d; upgrade geokde, or copy the model again", ErrVersion, version, Version)
+	version := little.Uint32(file[len(magic):])
+	if version < 1 || version > Version {
+		return nil, fmt.Errorf("%w %d: this release reads versions 1 to %d; upgrade geokde, or copy the model again", ErrVersion, version, Version)
 	}
 	footer := file[len(file)-footerBytes:]
 	size, bodyBytes, count := uint64(len(file)), little.Uint64(footer), little.Uint64(footer[8:])
@@ -80,6 +84,7 @@ func parseContainer(file []byte) (*container, error) {
 		return nil, damaged("table of contents")
 	}
 	c := &container{
+		version:   int(version),
 		body:      file[:bodyBytes:bodyBytes],
 		checksums: file[bodyBytes:contents],
 		checked:   make([]atomic.Uint32, pageCount(bodyBytes)/32+1),

@@ -3,6 +3,8 @@ package format
 import (
 	"encoding/json"
 	"math"
+	"slices"
+	"strings"
 	"unsafe"
 
 	"github.com/RoaringBitmap/roaring/v2"
@@ -14,6 +16,8 @@ const (
 	settingsSection           = "settings"
 	candidatesSection         = "cells.candidates"
 	numbersSection            = "cells.number"
+	regionsSection            = "cells.region"
+	regionKeysSection         = "regions"
 	siteLatSection            = "sites.lat"
 	siteLonSection            = "sites.lon"
 	slotsSection              = "vocabulary.slots"
@@ -36,6 +40,7 @@ type Model struct {
 	observations, observationOffsets Section
 	rows, rowOffsets                 Section
 	siteCount                        int
+	rowMask                          uint32 // leaves out the marks, where words have them
 }
 
 // Parse reads a model from memory, and keeps the bytes.
@@ -55,14 +60,17 @@ func (m *Model) parse() (err error) {
 	if err != nil {
 		return err
 	}
-	if json.Unmarshal(settings, &m.Settings) != nil || !m.Settings.Shape.valid() {
+	if json.Unmarshal(settings, &m.Settings) != nil || m.version == 1 && m.Settings.migrateVersion1(settings) != nil || !m.Settings.Shape.valid() {
 		return damaged("section %s", settingsSection)
+	}
+	if m.rowMask = rowMask; m.Settings.Recipe.Gazetteer != "" {
+		m.rowMask = NoRow
 	}
 	m.slots, m.keys = m.section(slotsSection), m.section(keysSection)
 	m.observations, m.observationOffsets = m.section(observationsSection), m.section(observationOffsetsSection)
 	m.rows, m.rowOffsets = m.section(rowsSection), m.section(rowOffsetsSection)
 	if m.slots.Bytes == 0 || m.slots.Bytes%lineBytes != 0 || m.slots.Bytes/slotBytes > MostWordIDs || m.observationOffsets.Bytes < 8 ||
-		m.Precomputed() && m.rowOffsets.Bytes != m.observationOffsets.Bytes {
+		m.rowOffsets.Bytes > m.observationOffsets.Bytes {
 		return damaged("a section has the wrong size")
 	}
 	if m.siteCount = int(m.section(siteLatSection).Bytes / 4); m.siteCount == 0 {
@@ -98,8 +106,31 @@ func (m *Model) parseCells() error {
 			return err
 		}
 	}
+	if err := m.parseRegions(); err != nil {
+		return err
+	}
 	return m.readColumns(m.Cells.columns(), slots)
 }
+
+func (m *Model) parseRegions() error {
+	regions, err := m.readAll(regionsSection)
+	if err != nil || len(regions) == 0 {
+		return err
+	}
+	keys, err := m.readAll(regionKeysSection)
+	if err != nil {
+		return err
+	}
+	c := &m.Cells
+	c.Region, c.RegionKeys = view[uint32](regions), strings.Split(string(keys), "\n")
+	if len(c.Region) != len(c.Number) || int(slices.Max(c.Region)) >= len(c.RegionKeys) {
+		return damaged("section %s", regionsSection)
+	}
+	return nil
+}
+
+// Version is the format version of the file. The settings are always those of the current one.
+func (m *Model) Version() int { return m.version }
 
 func (m *Model) readColumns(columns []column, length int) error {
 	for _, c := range columns {
@@ -140,8 +171,11 @@ func (m *Model) Fingerprint() uint64 { return xxhash.Sum64(m.checksums) }
 // RowCount is the number of distinct rows, stored or not.
 func (m *Model) RowCount() int { return int(m.observationOffsets.Bytes/8) - 1 }
 
-// Precomputed reports whether the file holds rows.
-func (m *Model) Precomputed() bool { return m.rowOffsets.Bytes > 0 }
+// StoredRowCount is how many rows the file holds: the first ones, which are those of the commonest words.
+func (m *Model) StoredRowCount() int { return max(0, int(m.rowOffsets.Bytes/8)-1) }
+
+// Precomputed reports whether the file holds every row.
+func (m *Model) Precomputed() bool { return m.rowOffsets.Bytes == m.observationOffsets.Bytes }
 
 // ReadObservations fills o with what a row is made from.
 func (m *Model) ReadObservations(o *Observations, row uint32) error {

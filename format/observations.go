@@ -12,7 +12,8 @@ import (
 // Observations is where a word was seen: all that its row is made from.
 // A value keeps its buffers for reuse, and serves one goroutine.
 type Observations struct {
-	Class  uint8    // the kind of word, as the method numbers them
+	Class  uint8    // the kind of word, as the method numbers them; without the bit of noted
+	Note   uint32   // what else the method knows of the word
 	Sites  []uint32 // ascending; a site is a cell's slot, unless the model has points
 	Counts []uint32 // one per site, at least 1
 
@@ -20,13 +21,21 @@ type Observations struct {
 	iterator roaring.ManyIntIterator
 }
 
-// AppendTo appends the stored form: the class, the sites as a roaring bitmap,
-// and the position and value of each count other than 1.
+// noted is the bit of a stored class that says that a note follows.
+const noted = 1 << 6
+
+// AppendTo appends the stored form: the class, any note, the sites as a roaring
+// bitmap, and the position and value of each count other than 1.
 func (o *Observations) AppendTo(dst []byte) []byte {
 	o.set.Clear()
 	o.set.AddMany(o.Sites)
 	o.set.RunOptimize()
-	dst = appendSet(append(dst, o.Class), &o.set)
+	if o.Note == 0 {
+		dst = append(dst, o.Class)
+	} else {
+		dst = binary.AppendUvarint(append(dst, o.Class|noted), uint64(o.Note))
+	}
+	dst = appendSet(dst, &o.set)
 	next := 0
 	for i, count := range o.Counts {
 		if count != 1 {
@@ -42,8 +51,15 @@ func (o *Observations) decode(record []byte, siteCount int) bool {
 	if len(record) == 0 {
 		return false
 	}
-	o.Class = record[0]
-	rest, ok := viewSet(&o.set, record[1:])
+	rest := record[1:]
+	if o.Class, o.Note = record[0]&^noted, 0; record[0]&noted != 0 {
+		note, n := binary.Uvarint(rest)
+		if n <= 0 || note > math.MaxUint32 {
+			return false
+		}
+		o.Note, rest = uint32(note), rest[n:]
+	}
+	rest, ok := viewSet(&o.set, rest)
 	if !ok || o.set.IsEmpty() || o.set.GetCardinality() > uint64(siteCount) {
 		return false
 	}

@@ -23,7 +23,7 @@ func (m *Model) Verify(ctx context.Context) error {
 	var o Observations
 	for row := range uint32(m.RowCount()) {
 		err := m.ReadObservations(&o, row)
-		if err == nil && m.Precomputed() {
+		if err == nil && int(row) < m.StoredRowCount() {
 			_, _, err = m.CheckRow(row)
 		}
 		if err != nil {
@@ -39,7 +39,7 @@ func (m *Model) verifyVocabulary() error {
 		padded = append(append(padded[:0], key...), make([]byte, KeyPadding)...)
 		p, offset := homeOf(padded, uint32(len(key)), m.slots.Bytes)
 		found, err := m.search(p, offset, key)
-		if err == nil && (found != word || int(word.Row) >= m.RowCount()) {
+		if err == nil && (found.ID != word.ID || int(word.Row) >= m.RowCount()) {
 			err = damaged("section %s: slot %d", slotsSection, word.ID)
 		}
 		return err

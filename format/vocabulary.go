@@ -33,6 +33,15 @@ type Word struct{ ID, Row uint32 }
 // MostWordIDs is above every word's ID, and so above every row.
 const MostWordIDs = rowMask + 1
 
+// Where the recipe has a gazetteer, the high bits of a word's Row mark its part in the names of places.
+const (
+	IsName        = 1 << 27
+	StartsName    = 1 << 26
+	ContinuesName = 1 << 25
+	// NoRow masks the marks off, and is the row of a word that is only known as part of a name.
+	NoRow = ContinuesName - 1
+)
+
 // Unknown is the ID of a key that is not in the vocabulary.
 const Unknown = kernels.Missing
 
@@ -111,21 +120,26 @@ func (m *Model) slotKey(slot []byte) ([]byte, error) {
 	return m.read(m.keys, start+uint64(n), start+uint64(n)+length)
 }
 
-// RowOf is the row of a word that Lookup has found.
+// RowOf is the row of a word that Lookup has found, without marks.
 func (m *Model) RowOf(id uint32) uint32 {
-	return little.Uint32(m.body[m.slots.Offset+uint64(id)*slotBytes+shortBytes:]) & rowMask
+	return little.Uint32(m.body[m.slots.Offset+uint64(id)*slotBytes+shortBytes:]) & m.rowMask
 }
 
 // FirstByte is how the key of a word that Lookup has found begins.
 func (m *Model) FirstByte(id uint32) byte { return m.body[m.slots.Offset+uint64(id)*slotBytes] }
 
-// EachWord visits the vocabulary in table order. A key is valid during its visit.
+// Key is the text of a word that Lookup has found.
+func (m *Model) Key(id uint32) ([]byte, error) {
+	return m.slotKey(m.body[m.slots.Offset+uint64(id)*slotBytes:][:slotBytes])
+}
+
+// EachWord visits the words that have a row, in table order and without marks. A key is valid during its visit.
 func (m *Model) EachWord(visit func(key []byte, word Word) error) error {
 	table, err := m.read(m.slots, 0, m.slots.Bytes)
 	for id := 0; err == nil && id < len(table)/slotBytes; id++ {
 		slot := table[id*slotBytes:][:slotBytes]
 		var key []byte
-		if key, err = m.slotKey(slot); err == nil && len(key) > 0 {
+		if key, err = m.slotKey(slot); err == nil && len(key) > 0 && (m.rowMask != NoRow || m.RowOf(uint32(id)) != NoRow) {
 			err = visit(key, Word{ID: uint32(id), Row: m.RowOf(uint32(id))})
 		}
 	}

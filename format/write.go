@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"io"
 	"slices"
+	"strings"
 )
 
 // Draft is a model in the making, without rows.
@@ -33,6 +34,9 @@ func (d *Draft) Model() (*Model, error) {
 		{candidatesSection, appendSet(nil, d.Cells.Candidates)},
 		{numbersSection, bytesOf(d.Cells.Number)},
 	}
+	if d.Cells.Region != nil {
+		parts = append(parts, part{regionsSection, bytesOf(d.Cells.Region)}, part{regionKeysSection, []byte(strings.Join(d.Cells.RegionKeys, "\n"))})
+	}
 	for _, c := range slices.Concat(d.Cells.columns(), d.Cells.affinityColumn(), d.Sites.columns()) {
 		parts = append(parts, part{c.name, bytesOf(*c.values)})
 	}
@@ -56,8 +60,8 @@ func (d *Draft) Model() (*Model, error) {
 	return Parse(file.Bytes())
 }
 
-// Write copies the model without its stored rows. If rows is not nil, it is
-// called once to add every row in order. Write returns the new file's
+// Write copies the model in the current version, without its stored rows. If rows is
+// not nil, it is called once to add rows in order, from the first. Write returns the new file's
 // contents and size. Call it within Use.
 func (m *Model) Write(out io.Writer, rows func(add func(row []byte) error) error) ([]Section, int64, error) {
 	w := containerWriter{write: out.Write}
@@ -66,6 +70,9 @@ func (m *Model) Write(out io.Writer, rows func(add func(row []byte) error) error
 			continue
 		}
 		data, err := m.read(s, 0, s.Bytes)
+		if s.Name == settingsSection && err == nil {
+			data, err = json.Marshal(m.Settings)
+		}
 		if err != nil {
 			return nil, 0, err
 		}

@@ -83,8 +83,8 @@ func Prefetch[T any](data []T, offsets []uint64) {
 }
 
 // PrefetchAll starts loading all of data, which is not empty.
-func PrefetchAll(data []byte) {
-	prefetchRows([]term{{row: &data[0]}}, len(data))
+func PrefetchAll[T any](data []T) {
+	prefetchRows([]term{{row: (*byte)(unsafe.Pointer(&data[0]))}}, len(data)*int(unsafe.Sizeof(data[0])))
 }
 
 func whole[T any](vector []T) []T {

@@ -62,6 +62,7 @@ precision and recall.`,
 	cmd.Flags().Var(positive(&countries), "countries", "how many countries to list; JSON has them all")
 	addByUserFlag(cmd, &in)
 	model.add(cmd)
+	model.addNameAbove(cmd)
 	addInputFlags(cmd, &in)
 	addRejectsFlag(cmd, &rejects)
 	return a.heavy(cmd)

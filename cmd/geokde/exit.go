@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -85,16 +86,16 @@ func (a *app) exit(ctx context.Context, cmd *cobra.Command, err error) int {
 	return exitFailed
 }
 
+// unlikeFields are the flags that are not named after their field.
+var unlikeFields = map[string]string{"Features": "feature", "Raw": "original", "ScoreUnknown": "unk"}
+
 // withFlags is an error's text, with the flags in place of the library's fields: --smooth-km for SmoothKm.
 func withFlags(err error) string {
-	var blamed interface {
-		error
-		Message(name func(field string) string) string
-	}
+	var blamed *engine.OptionError
 	if !errors.As(err, &blamed) {
 		return err.Error()
 	}
 	return strings.Replace(err.Error(), blamed.Error(), blamed.Message(func(field string) string {
-		return "--" + strings.ToLower(regexp.MustCompile(`([a-z])([A-Z])`).ReplaceAllString(field, "$1-$2"))
+		return "--" + cmp.Or(unlikeFields[field], strings.ToLower(regexp.MustCompile(`([a-z])([A-Z])`).ReplaceAllString(field, "$1-$2")))
 	}), 1)
 }

@@ -9,10 +9,10 @@ import (
 	"strconv"
 	"strings"
 
+	"geokde/engine/corpus"
+
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-
-	"geokde/engine"
 )
 
 // standardStream is the file name of standard input and output.
@@ -116,7 +116,7 @@ func checkOutputs(cmd *cobra.Command, args []string) error {
 	}
 	outputs := valuesOf(cmd, "output")
 	for _, output := range outputs {
-		if err := engine.CheckOutput(output, taken...); err != nil {
+		if err := corpus.CheckOutput(output, taken...); err != nil {
 			return err
 		}
 	}
@@ -125,7 +125,7 @@ func checkOutputs(cmd *cobra.Command, args []string) error {
 		if output == standardStream {
 			return usageError("the rejects and profiles need files of their own: give a name in place of -")
 		}
-		if err := cmp.Or(engine.CheckOutput(output, taken...), engine.CheckOutput(standardStream, output)); err != nil {
+		if err := cmp.Or(corpus.CheckOutput(output, taken...), corpus.CheckOutput(standardStream, output)); err != nil {
 			return err
 		}
 		taken = append(taken, output)

@@ -11,6 +11,7 @@ import (
 
 	"geokde/engine"
 	"geokde/engine/corpus"
+	"geokde/engine/geoloc"
 )
 
 func init() { commands = append(commands, newGeolocCommand) }
@@ -103,7 +104,7 @@ func allowAbbreviations(flags *pflag.FlagSet) {
 }
 
 func (f *geolocFlags) train(ctx context.Context, a *app, in engine.Input) error {
-	grid, err := engine.GeolocGrid(f.columns)
+	grid, err := geoloc.Grid(f.columns)
 	if err != nil {
 		return err
 	}

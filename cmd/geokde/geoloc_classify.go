@@ -10,25 +10,19 @@ import (
 
 	"geokde/engine"
 	"geokde/engine/geo"
+	"geokde/engine/geoloc"
 )
 
-func (f *geolocFlags) open(ctx context.Context) (*engine.Model, error) {
-	options := engine.Options{Point: engine.Midpoint, Beta: f.prior, ScoreUnknown: f.unknown}
-	if f.centroid {
-		options.Point = engine.Centroid
-	}
-	if f.kl {
-		options.Classifier = engine.KullbackLeibler
-	}
-	var sigma *float64
+func (f *geolocFlags) open(ctx context.Context) (*geoloc.Classifier, error) {
+	options := geoloc.Options{Beta: f.prior, ScoreUnknown: f.unknown, KL: f.kl, Centroid: f.centroid}
 	if f.sigmaGiven {
-		sigma = &f.paper.Sigma
+		options.Sigma = &f.paper.Sigma
 	}
-	return engine.OpenAny(ctx, f.model, sigma, options)
+	return geoloc.Open(ctx, f.model, options)
 }
 
 // withModel runs work, whose output is buffered, and ends with its summary.
-func (f *geolocFlags) withModel(ctx context.Context, a *app, work func(*engine.Model, *bufio.Writer) (engine.Summary, error)) (err error) {
+func (f *geolocFlags) withModel(ctx context.Context, a *app, work func(*geoloc.Classifier, *bufio.Writer) (engine.Summary, error)) (err error) {
 	m, err := f.open(ctx)
 	if err != nil {
 		return err
@@ -43,9 +37,9 @@ func (f *geolocFlags) withModel(ctx context.Context, a *app, work func(*engine.M
 }
 
 func (f *geolocFlags) classify(ctx context.Context, a *app, in engine.Input) error {
-	return f.withModel(ctx, a, func(m *engine.Model, out *bufio.Writer) (engine.Summary, error) {
+	return f.withModel(ctx, a, func(m *geoloc.Classifier, out *bufio.Writer) (engine.Summary, error) {
 		lines := map[geo.Point][]byte{} // answers recur, and formatting one costs as much as finding it
-		return m.LocateEach(ctx, in, func(doc *engine.Document, e *engine.Estimate) error {
+		return m.Each(ctx, in, func(doc *engine.Document, e *engine.Estimate) error {
 			if f.matrix {
 				return cmp.Or(ctx.Err(), printMatrix(out, m, doc))
 			}
@@ -60,8 +54,8 @@ func (f *geolocFlags) classify(ctx context.Context, a *app, in engine.Input) err
 	})
 }
 
-func printMatrix(out *bufio.Writer, m *engine.Model, doc *engine.Document) error {
-	grid, cells, err := m.GridPosterior(engine.Post{Text: string(doc.Text)})
+func printMatrix(out *bufio.Writer, m *geoloc.Classifier, doc *engine.Document) error {
+	grid, cells, err := m.Matrix(doc.Text)
 	var text []byte
 	for i := 0; i < len(cells) && err == nil; i++ {
 		if i == 0 || cells[i] != cells[i-1] { // most cells are empty, and alike
@@ -77,9 +71,9 @@ func printMatrix(out *bufio.Writer, m *engine.Model, doc *engine.Document) error
 
 func (f *geolocFlags) evaluate(ctx context.Context, a *app, in engine.Input) error {
 	const rule, linesApart = "--------------------------\n", 100
-	return f.withModel(ctx, a, func(m *engine.Model, out *bufio.Writer) (engine.Summary, error) {
+	return f.withModel(ctx, a, func(m *geoloc.Classifier, out *bufio.Writer) (engine.Summary, error) {
 		documents, totalKm := 0, 0.0
-		misses, summary, err := m.EachMiss(ctx, in, func(miss engine.Miss) (err error) {
+		misses, summary, err := m.EachMiss(ctx, in, func(miss geoloc.Miss) (err error) {
 			if documents, totalKm = documents+1, totalKm+miss.Km; documents%linesApart == 0 {
 				_, err = fmt.Fprintf(out, "%d: %.6g,%.6g\t%.6g\t%d\trunning mean: %.6g\n",
 					documents, miss.Lat, miss.Lon, miss.Km, miss.Cell, totalKm/float64(documents))

@@ -44,7 +44,7 @@ func (a *app) setInput(in *engine.Input, args []string) error {
 	if err := corpus.RefuseModels(args); err != nil {
 		return err
 	}
-	if in.ReadsStdin() && isTerminal(a.stdin) {
+	if corpus.ReadsStdin(in.Paths) && isTerminal(a.stdin) {
 		a.log.say("Waiting for text, one document a line. End with Ctrl-D (Windows: Ctrl-Z), or name a file instead.")
 	}
 	return nil

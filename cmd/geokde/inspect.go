@@ -70,7 +70,11 @@ func settingsOf(info *engine.Info) *table {
 		}
 		t.row("Tile bandwidths\t%s", strings.Join(coarse, ", "))
 		t.row("Cell bandwidths\t%s", strings.Join(fine, ", "))
-		t.row("Confidence\tof being within %g km", c.NearKm)
+		if c.Calibrated {
+			t.row("Confidence\tof being within %g km", c.NearKm)
+		} else {
+			t.row("Confidence\tnone: there were too few authors to tell one")
+		}
 	}
 	reads := []string{"text"}
 	if info.Profile {
@@ -99,6 +103,9 @@ func settingsOf(info *engine.Info) *table {
 func bandwidth(b engine.Bandwidth) string {
 	if b.ByAffinity {
 		return fmt.Sprintf("shared vocabulary (%.0f%%)", 100*b.Share)
+	}
+	if b.ByBorder {
+		return fmt.Sprintf("within borders (%.0f%%)", 100*b.Share)
 	}
 	if b.Km < 10 {
 		return fmt.Sprintf("%.2g km (%.0f%%)", b.Km, 100*b.Share)

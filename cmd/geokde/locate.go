@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"geokde/engine"
+	"geokde/engine/corpus"
 	"geokde/engine/output"
 )
 
@@ -49,7 +50,9 @@ An INPUT is a file, a folder or -; with none, standard input.`,
 	flags.Float64Var(&f.model.MinConfidence, "min-confidence", 0, "blank the estimates below probability `P`, and keep their rows")
 	addByUserFlag(cmd, &f.in)
 	flags.Func("shard", "do the i-th of n shares of the input files, given as `i/n`; i counts from 1", f.setShard)
+	flags.BoolVar(&f.model.UseGeotags, "use-geotags", false, "answer with a post's own geotag where it has one, and add a source column")
 	f.model.add(cmd)
+	f.model.addNameAbove(cmd)
 	addInputFlags(cmd, &f.in)
 	addRejectsFlag(cmd, &f.rejects)
 	return a.heavy(cmd)
@@ -113,10 +116,10 @@ func (f *locateFlags) toStdout(ctx context.Context, a *app, m *engine.Model, in 
 		a.log.dropStatus() // the rows show the progress, and a bar would be drawn among them
 	}
 	read := append([]string{f.model.path}, in.Paths...)
-	if in.ReadsStdin() {
+	if corpus.ReadsStdin(in.Paths) {
 		read = append(read, standardStream)
 	}
-	if err := engine.CheckOutput(standardStream, read...); err != nil {
+	if err := corpus.CheckOutput(standardStream, read...); err != nil {
 		return engine.Summary{}, err
 	}
 	return m.LocateTo(ctx, in, a.stdout, f.write)

@@ -29,6 +29,11 @@ func (f *modelFlags) add(cmd *cobra.Command) {
 	choiceFlag(cmd, &f.Point, "point", "paper models: which point of the cell to answer with (default centroid)", engine.Centroid, engine.Midpoint)
 }
 
+// addNameAbove adds the flag of a command that gives or judges names.
+func (f *modelFlags) addNameAbove(cmd *cobra.Command) {
+	f.NameAbove = cmd.Flags().Float64("name-above", 0.5, "name a country, region or town only from probability `P`; 0 always names")
+}
+
 // addPath adds -m alone.
 func (f *modelFlags) addPath(cmd *cobra.Command) {
 	pathFlag(cmd, &f.path, "model", "m", "the `MODEL` file (default: the built-in starter model)")

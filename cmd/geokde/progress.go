@@ -20,7 +20,7 @@ const (
 // track shows how far the reading of in has come, until stop is called. Once
 // all is read, it shows what follows, such as "training", with the time so far.
 func (a *app) track(in *engine.Input, then string) (stop func()) {
-	if a.log.quiet || a.log.terminal && isTerminal(a.stdin) && in.ReadsStdin() {
+	if a.log.quiet || a.log.terminal && isTerminal(a.stdin) && corpus.ReadsStdin(in.Paths) {
 		return func() {}
 	}
 	var (

@@ -2,11 +2,13 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"geokde/engine"
+	"geokde/engine/places"
 )
 
 func init() { commands = append(commands, newTrainCommand) }
@@ -52,7 +54,8 @@ on held-out authors. An earlier model is replaced only once the new one is whole
 	flags.BoolVar(&o.Shareable, "shareable", false, "keep only aggregate figures, fit to publish")
 	flags.StringVar(&o.Note, "note", "", "`TEXT` to store in the model, such as sources and credit")
 	flags.BoolVar(&o.TextOnly, "text-only", false, "ignore the profile's location and the language, as paper models always do")
-	flags.BoolVar(&o.Gazetteer, "gazetteer", false, "adaptive: add the names of towns from GeoNames")
+	flags.BoolVar(&o.Gazetteer, "gazetteer", false, "adaptive: give every town of the world a cell (default: where the authors' profiles name theirs)")
+	flags.BoolVar(&o.NoGazetteer, "no-gazetteer", false, "adaptive: read no names of places; learn from the documents alone")
 	flags.StringArrayVar(&o.Background, "background", nil, "adaptive: a further `INPUT` that teaches words but not the prior; may be repeated")
 	flags.StringSliceVar(&f.in.Features, "feature", nil, "adaptive: further `FIELDS` to learn from, such as user.time_zone")
 	flags.Float64Var(&o.BackgroundShare, "background-share", 0, "adaptive: the `SHARE` of the prior that --background gives after all")
@@ -96,12 +99,16 @@ func (f *trainFlags) run(ctx context.Context, a *app, args []string) (err error)
 		return err
 	}
 	err = a.summarize(trained.Summary)
+	a.log.say("The posts lie in: %s.", countryShares(trained.Countries))
+	if trained.BoxCentres > 0 {
+		a.log.say("At the centre of a country or a region, and counted for that area only: %s.", count(trained.BoxCentres, "geotag"))
+	}
 	a.log.say("%s", strings.TrimSuffix(settingsOf(&trained.Info).String(), "\n"))
 	if r := trained.HeldOut; r != nil {
 		a.log.say("On %s of held-out authors: mean %.0f km, median %.0f km, %s within 161 km (baseline: %.0f km, %.0f km, %s).",
 			count(r.Documents, "document"), r.MeanKm, r.MedianKm, percent(r.Within161), r.Baseline.MeanKm, r.Baseline.MedianKm, percent(r.Baseline.Within161))
 	} else if f.options.Paper == nil {
-		a.log.warn("there are too few authors to hold any out, so the error is unknown and the confidence is unchecked; train on more")
+		a.log.warn("the authors are too few, or all at one point, so the error is unknown and the model gives no confidence; train on more")
 	}
 	a.reportModel(f.output, &trained.Info, f.options.Kernels)
 	return err
@@ -112,4 +119,16 @@ func readStopwords(path string) ([]string, error) {
 		return nil, nil
 	}
 	return engine.ReadStopwords(path)
+}
+
+// countryShares lists the largest, as in "91% India, 3% United States".
+func countryShares(shares []engine.CountryShare) string {
+	const most, leastShare = 4, 0.015
+	var parts []string
+	for i, s := range shares {
+		if i == 0 || i < most && s.Share >= leastShare {
+			parts = append(parts, fmt.Sprintf("%.0f%% %s", 100*s.Share, places.CountryName(s.Country)))
+		}
+	}
+	return strings.Join(parts, ", ")
 }

@@ -150,7 +150,7 @@ func (p *plan) lacking(noun string, has func(role) bool) error {
 		return fmt.Errorf("there is no text %s; name it with --text-field, or use --format text for one document a line", noun)
 	case p.NeedUser && !has(roleUser):
 		return fmt.Errorf("no %s gives the author; name one with --user-field", noun)
-	case !p.Geotags, has(roleLat) && has(roleLon), hasPair, has(roleBox):
+	case !p.Geotags, p.GeotagsOptional, has(roleLat) && has(roleLon), hasPair, has(roleBox):
 		return nil
 	}
 	return fmt.Errorf("there are no latitude and longitude %ss; name them with --lat-field and --lon-field", noun)

@@ -43,6 +43,7 @@ type Options struct {
 
 	Raw              bool // fill in Document.Raw
 	Geotags          bool // read geotags; input that has no field for them is an error
+	GeotagsOptional  bool // with Geotags, such input is accepted
 	Times            bool // fill in Document.Time
 	Links            bool // fill in Document.Handle and Mentions
 	NeedUser         bool // input that names no author is an error

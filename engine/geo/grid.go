@@ -25,6 +25,9 @@ func NewGrid(degrees, finest float64) (Grid, error) {
 // Degrees is the side of a cell.
 func (g Grid) Degrees() float64 { return 180 / float64(g.Rows) }
 
+// CellKm is the side of a cell, from south to north.
+func (g Grid) CellKm() float64 { return g.Degrees() * math.Pi / 180 * EarthRadiusKm }
+
 // Columns is the number of cells round the globe.
 func (g Grid) Columns() int { return 2 * g.Rows }
 

@@ -1,15 +1,12 @@
 package adaptive
 
 import (
-	"cmp"
-	"context"
-	"errors"
 	"math"
-	"slices"
 
 	"geokde/engine/geo"
+	"geokde/engine/internal/adaptive/density"
+	"geokde/engine/internal/method"
 	"geokde/engine/internal/query"
-	"geokde/engine/internal/regress"
 	"geokde/engine/internal/rows"
 	"geokde/kernels"
 )
@@ -19,122 +16,122 @@ const Coverage = 0.9
 
 // Calibration maps the raw posterior, which is too sure or not sure enough, to
 // what held-out authors bore out. It has one rule for each kind of query.
-type Calibration [kinds]Rule
+type Calibration []Rule
 
-// Rule is two linear functions of an outlook's traits.
+// The kinds of query that are calibrated apart.
+const (
+	WithLocation = 1 << iota
+	Pooled
+	Kinds
+)
+
+func kindOf(c *density.FieldCounts) int {
+	return int(WithLocation*kernels.One(c.HasLocation()) + Pooled*kernels.One(c.Posts > 1))
+}
+
+// Rule is linear functions of the features: four log-odds, and the logarithm of the radius.
 type Rule struct {
-	Knots      [knots]float64         `json:"knots"` // where the functions may bend, in raw log-odds
-	Confidence [outlookTraits]float64 `json:"confidence"`
-	Radius     [outlookTraits]float64 `json:"radius"`
+	Knots      [4]float64 `json:"knots"` // where the functions may bend, in raw log-odds
+	Confidence Features   `json:"confidence"`
+	Country    Features   `json:"country"`
+	Region     Features   `json:"region"`
+	Place      Features   `json:"place"`
+	Radius     Features   `json:"radius"`
 }
 
-func (c *Calibration) rate(o *outlook, nearKm float64) (confidence, radiusKm float64) {
-	var traits [outlookTraits]float64
-	o.traits(&traits)
-	return c[o.kind()].rate(&traits, nearKm)
+// The outputs of a rule.
+const (
+	OfConfidence = iota
+	OfCountry
+	OfRegion
+	OfPlace
+	OfRadius
+	outputs
+)
+
+// Outputs has a number for each.
+type Outputs = [outputs]float64
+
+// Functions lists the rule's coefficients, in the order of the outputs.
+func (r *Rule) Functions() [outputs]*Features {
+	return [...]*Features{&r.Confidence, &r.Country, &r.Region, &r.Place, &r.Radius}
 }
 
-func (r *Rule) rate(traits *[outlookTraits]float64, nearKm float64) (confidence, radiusKm float64) {
-	r.bend(traits)
-	var odds, logKm float64
-	for i, trait := range traits { // both at once, since each sum is a chain of waits
-		odds, logKm = odds+float64(r.Confidence[i]*trait), logKm+float64(r.Radius[i]*trait)
-	}
-	confidence, radiusKm = 1/(1+kernels.Exp(-odds)), min(kernels.Exp(logKm), math.Pi*geo.EarthRadiusKm)
-	// The two figures speak of one distribution, and must not contradict each other.
-	if confidence >= Coverage {
-		return confidence, min(radiusKm, nearKm)
-	}
-	return confidence, max(radiusKm, nearKm)
-}
-
-func (r *Rule) bend(traits *[outlookTraits]float64) {
+// Bend completes the features with the rule's hinges.
+func (r *Rule) Bend(f *Features) {
 	for i, knot := range r.Knots {
-		traits[firstHinge+i] = max(0, traits[nearOdds]-knot)
+		f[firstNearHinge+i] = max(0, f[NearOdds]-knot)
 	}
 }
 
-// Outcome is how a held-out query fared.
-type Outcome struct {
-	*Case
-	Estimate geo.Estimate
-
-	errorKm float64
-	kind    int
-	traits  [outlookTraits]float64
+// Apply bends the features, and evaluates the functions.
+func (r *Rule) Apply(f *Features) Outputs {
+	r.Bend(f)
+	var near, country, region, place, radius float64
+	for i, x := range f { // all at once, since each sum is a chain of waits
+		near, country, region = near+float64(r.Confidence[i]*x), country+float64(r.Country[i]*x), region+float64(r.Region[i]*x)
+		place, radius = place+float64(r.Place[i]*x), radius+float64(r.Radius[i]*x)
+	}
+	return Outputs{near, country, region, place, radius}
 }
 
-// Calibrate scores the folds as locating would, sets p.Calibration from the errors, and returns them.
-func Calibrate(ctx context.Context, p *Parameters, folds []Fold) ([]Outcome, error) {
-	var outcomes []Outcome
-	for _, fold := range folds {
-		fold.Cases = slices.DeleteFunc(slices.Clone(fold.Cases), func(c Case) bool { return c.FitOnly })
-		scored, err := scoreFold(p, fold)
-		if err != nil || ctx.Err() != nil {
-			return nil, cmp.Or(err, ctx.Err())
-		}
-		outcomes = append(outcomes, scored...)
+// Sigmoid turns log-odds into a probability.
+func Sigmoid(odds float64) float64 { return 1 / (1 + kernels.Exp(-odds)) }
+
+// Rate fills an answer's figures. They speak of one distribution, and must not contradict each other.
+func Rate(a *method.Answer, out *Outputs, nearKm float64) {
+	a.Confidence, a.RadiusKm = Sigmoid(out[OfConfidence]), min(kernels.Exp(out[OfRadius]), math.Pi*geo.EarthRadiusKm)
+	if a.Confidence >= Coverage {
+		a.RadiusKm = min(a.RadiusKm, nearKm)
+	} else {
+		a.RadiusKm = max(a.RadiusKm, nearKm)
 	}
-	var raw Rule
-	raw.Confidence[nearOdds], raw.Radius[reach90] = 1, 1
-	placed := slices.DeleteFunc(slices.Clone(outcomes), func(o Outcome) bool { return o.Words == 0 })
-	if len(placed) > 0 {
-		odds := make([]float64, len(placed))
-		for i := range placed {
-			odds[i] = placed[i].traits[nearOdds]
-		}
-		slices.Sort(odds)
-		for i, percent := range [knots]int{25, 60, 82, 93} {
-			raw.Knots[i] = odds[len(odds)*percent/100]
-		}
+	a.CountryConfidence = Sigmoid(out[OfCountry])
+	a.RegionConfidence, a.PlaceConfidence = min(Sigmoid(out[OfRegion]), a.CountryConfidence), min(Sigmoid(out[OfPlace]), a.CountryConfidence)
+	if nearKm >= geo.TownKm {
+		a.PlaceConfidence = min(a.PlaceConfidence, a.Confidence)
 	}
-	// A kind with few examples stays close to the rule for all.
-	c := newCaution(folds)
-	shared := refit(raw, placed, p.NearKm, c)
-	for kind := range p.Calibration {
-		p.Calibration[kind] = refit(shared, slices.DeleteFunc(slices.Clone(placed), func(o Outcome) bool { return o.kind != kind }), p.NearKm, c)
-		c.temper(&p.Calibration[kind], placed, p.NearKm)
-	}
-	for i := range outcomes {
-		o := &outcomes[i]
-		o.Estimate.Confidence, o.Estimate.RadiusKm = p.Calibration[o.kind].rate(&o.traits, p.NearKm)
-	}
-	return outcomes, nil
 }
 
-func scoreFold(p *Parameters, fold Fold) (outcomes []Outcome, err error) {
-	const cacheBytes = 512 << 20
-	m := New(fold.Model, p)
-	source, err := rows.OnDemand(fold.Model, m.NewMaker, cacheBytes)
+// sureHome is the sureness from which a profile, and not the text, is taken to decide the answer.
+const sureHome = 0.5
+
+func (s *Scorer) rate(d *document, a *method.Answer) {
+	out := s.Calibration[kindOf(&d.FieldCounts)].Apply(&s.features)
+	if s.features[homeSureness] < sureHome {
+		for i, correction := range s.adjustment.Corrections {
+			out[i] = correction.Apply(out[i])
+		}
+	}
+	if s.all.geometry != s.allowed.geometry {
+		// The rule has only seen answers that the posterior favoured, and this one may be forced.
+		const mostGain = 1.5
+		for i, raw := range [...]int{NearOdds, CountryOdds, RegionOdds, TownOdds} {
+			out[i] = min(out[i], max(s.features[CountryOdds], s.features[raw])+mostGain)
+		}
+	}
+	Rate(a, &out, s.NearKm)
+}
+
+// Trial is an answer before calibration, with what calibration works from.
+type Trial struct {
+	Point    geo.Point
+	Kind     int
+	Features Features
+}
+
+// Try answers queries as locating would, but for the calibration. The adjustment may be nil.
+func (m *Method) Try(queries []query.Query, source *rows.Source, adjustment *method.Adjustment) ([]Trial, error) {
+	search, err := m.newSearch(method.Options{Adjustment: adjustment})
 	if err != nil {
 		return nil, err
 	}
-	cells, queries := &fold.Model.Cells, make([]query.Query, len(fold.Cases))
-	for i := range queries {
-		queries[i] = fold.Cases[i].Query
-	}
-	err = m.NewRegion(cells.Candidates).NewScorer(source, 0).each(queries, func(i int, _ *flight, o *outlook) {
-		answer := query.Centroid(cells, o.slot)
-		// Whole metres hide the last bits, in which the CPUs' own trigonometry differs.
-		outcome := Outcome{Case: &fold.Cases[i], errorKm: math.Round(1000*geo.Km(answer, fold.Cases[i].Truth)) / 1000, kind: o.kind()}
-		outcome.Estimate.Point, outcome.Estimate.Words, outcome.Estimate.Rated = answer, outcome.Words, outcome.Words > 0
-		o.traits(&outcome.traits)
-		outcomes = append(outcomes, outcome)
-	})
-	return outcomes, errors.Join(err, source.Close())
-}
-
-func refit(rule Rule, outcomes []Outcome, nearKm float64, c caution) Rule {
-	x, near, logKm := make([][]float64, len(outcomes)), make([]float64, len(outcomes)), make([]float64, len(outcomes))
-	for i := range outcomes {
-		o := &outcomes[i]
-		rule.bend(&o.traits)
-		x[i], logKm[i] = o.traits[:], kernels.Log(max(o.errorKm, 0.1))
-		if o.errorKm <= nearKm {
-			near[i] = 1
+	s, trials := search.newScorer(source), make([]Trial, 0, len(queries))
+	return trials[:len(queries)], s.each(queries, make([]method.Answer, len(queries)), func(d *document, a *method.Answer) {
+		t := Trial{Point: m.Point(a.Slot), Kind: kindOf(&d.FieldCounts), Features: s.features}
+		if a.Town != nil {
+			t.Point = a.Town.Point
 		}
-	}
-	regress.Logistic(rule.Confidence[:], x, near)
-	regress.Quantile(rule.Radius[:], x, logKm, c.coverage)
-	return rule
+		trials = append(trials, t)
+	})
 }

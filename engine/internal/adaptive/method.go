@@ -1,21 +1,20 @@
-// Package adaptive is kernel density estimation that fits itself to the data.
-//
-// It works on two levels of one design: the tiles of the globe, and the cells of
-// each tile. On either, a word's row is a·log(1 + Σ λ·lift), summed over several
-// bandwidths, where lift is the word's smoothed share of all words relative to
-// its overall share. The weights a and λ are functions of the word's traits,
-// fitted by held-out likelihood. docs/methods.md has the whole account.
+// Package adaptive is kernel density estimation that fits itself to the data. This package scores
+// and calibrates; package density makes the rows, and package fit finds the parameters.
 package adaptive
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"geokde/engine/geo"
-	"geokde/engine/internal/query"
-	"geokde/engine/internal/tiling"
+	"geokde/engine/internal/adaptive/density"
+	"geokde/engine/internal/method"
+	"geokde/engine/internal/token"
 	"geokde/format"
+	"geokde/kernels"
 )
 
 // Name is the method's name in a model's settings.
@@ -29,68 +28,92 @@ const (
 
 // Parameters are what training chose.
 type Parameters struct {
-	NearKm      float64     `json:"near_km"`
-	Exponent    float64     `json:"exponent"` // the answer has the least expected distance to this power
-	Tile        Weights     `json:"tile"`
-	Cell        Weights     `json:"cell"`
-	Calibration Calibration `json:"calibration"`
+	NearKm   float64 `json:"near_km"`
+	Exponent float64 `json:"exponent"` // the answer has the least expected distance to this power
+	density.Parameters
+	Calibration Calibration `json:"calibration"` // empty where training could not tell one
 }
 
 // Method is what the row makers and scorers of one model share.
 type Method struct {
 	*Parameters
-	model *format.Model
-	shape format.Shape
-
-	positions []geo.Vector // per slot
-	tiles     *level
-	cells     []func() *level // per tile, made at first use
+	*density.Levels
+	model      *format.Model
+	everywhere func() (*geometry, error)
 }
 
 // Load prepares an adaptive model. Call it within the model's Use.
 func Load(model *format.Model) (*Method, error) {
+	p, err := ParametersOf(model)
+	if err != nil {
+		return nil, err
+	}
+	return New(model, p), nil
+}
+
+// ParametersOf reads and checks the stored parameters.
+func ParametersOf(model *format.Model) (*Parameters, error) {
 	var p Parameters
-	shape := model.Settings.Shape
-	if json.Unmarshal(model.Settings.Parameters, &p) != nil || !p.valid() ||
-		model.SiteCount() != shape.Slots() || shape.ValueBytes != 1 || shape.Tiles > 2*mostTiles || shape.TileCells > 2*mostTileCells {
+	shape, err := model.Settings.Shape, json.Unmarshal(model.Settings.Parameters, &p)
+	if errors.Is(err, format.ErrVersion) {
+		return nil, err
+	}
+	if err != nil || !p.valid() || model.SiteCount() != shape.Slots() || shape.ValueBytes != 1 ||
+		shape.Tiles > 2*density.MostTiles || shape.TileCells > 2*density.MostTileCells {
 		return nil, fmt.Errorf("the adaptive parameters: %w", format.ErrDamaged)
 	}
-	return New(model, &p), nil
+	return &p, nil
 }
 
 func (p *Parameters) valid() bool {
-	return p.NearKm > 0 && p.NearKm <= 20_000 && p.Exponent > 0 && p.Exponent <= 2 && p.Tile.valid() && p.Cell.valid()
+	return p.NearKm > 0 && p.NearKm <= 20_000 && p.Exponent > 0 && p.Exponent <= 2 && p.PriorCount >= 1e-9 && p.PriorCount <= 1e9 &&
+		p.Tile.Valid() && p.Cell.Valid() && (len(p.Calibration) == 0 || len(p.Calibration) == Kinds)
 }
 
 // New is Load with parameters other than the stored ones.
 func New(model *format.Model, p *Parameters) *Method {
-	m := &Method{Parameters: p, model: model, shape: model.Settings.Shape}
-	cells := &model.Cells
-	slots, tiles := make([]unit, m.shape.Slots()), make([]unit, m.shape.Tiles)
-	m.positions = make([]geo.Vector, len(slots))
-	for slot, number := range cells.Number {
-		if cells.Candidates.Contains(number) {
-			m.positions[slot] = query.Centroid(cells, slot).Vector()
-			slots[slot] = unit{
-				live: true, position: m.positions[slot], documents: float64(cells.Documents[slot]),
-				density: [densities]float64{float64(cells.Words[slot]), float64(cells.Profiles[slot])},
-			}
-		}
-	}
-	var whole unit
-	for tile := range tiles {
-		members := slots[tile*m.shape.TileCells:][:m.shape.TileCells]
-		// Few tiles are full, and the slots after a tile's last cell need no work.
-		used := len(members)
-		for used > 0 && cells.Number[tile*m.shape.TileCells+used-1] == format.NoCell {
-			used--
-		}
-		members = members[:tiling.RoundUp(used)]
-		tiles[tile] = merge(members)
-		m.cells = append(m.cells, sync.OnceValue(func() *level { return newLevel(members, &p.Cell, &whole) }))
-	}
-	whole = merge(tiles)
-	m.tiles = newLevel(tiles, &p.Tile, &whole)
-	m.tiles.affinity = cells.Affinity
+	m := &Method{Parameters: p, Levels: density.NewLevels(model, &p.Parameters), model: model}
+	m.everywhere = sync.OnceValues(func() (*geometry, error) { return m.newGeometry(nil) })
 	return m
+}
+
+// Traits tell whether training could calibrate the model, and whether its cells know borders.
+func (m *Method) Traits() method.Traits {
+	calibrated := len(m.Calibration) > 0
+	return method.Traits{Calibrated: calibrated, Levelled: calibrated && m.model.Cells.Region != nil, NearKm: m.NearKm, Unit: "authors", Sparse: true}
+}
+
+// Point is the answer that a slot stands for.
+func (m *Method) Point(slot int) geo.Point { return method.Centroid(&m.model.Cells, slot) }
+
+// Baseline is the cell with the most documents.
+func (m *Method) Baseline() geo.Point {
+	return m.Point(slices.Index(m.model.Cells.Documents, slices.Max(m.model.Cells.Documents)))
+}
+
+// Sites are the cells' points.
+func (m *Method) Sites() ([]geo.Point, error) {
+	points := make([]geo.Point, m.Shape.Slots())
+	for slot := range points {
+		points[slot] = m.Point(slot)
+	}
+	return points, nil
+}
+
+// Describe sums up the parameters.
+func (m *Method) Describe(d *method.Description) {
+	d.Adaptive = &method.AdaptiveChoices{NearKm: m.NearKm, Calibrated: m.Traits().Calibrated, Tile: bandwidths(m.Tiles.Weights), Cell: bandwidths(&m.Levels.Cell)}
+}
+
+func bandwidths(w *density.Weights) (all []method.Bandwidth) {
+	total := 0.0
+	for s, km := range w.BandwidthsKm {
+		share := kernels.Exp(w.Word[s][density.Always] + w.Word[s][density.FirstClass+token.Word])
+		all = append(all, method.Bandwidth{ByAffinity: km == density.ByAffinity, ByBorder: km == density.ByBorder, Km: max(km, 0), Share: share})
+		total += share
+	}
+	for s := range all {
+		all[s].Share /= total
+	}
+	return all
 }

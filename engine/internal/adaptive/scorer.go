@@ -1,8 +1,14 @@
 package adaptive
 
 import (
+	"slices"
+
+	"geokde/engine/internal/adaptive/density"
+	"geokde/engine/internal/method"
 	"geokde/engine/internal/query"
 	"geokde/engine/internal/rows"
+	"geokde/engine/internal/token"
+	"geokde/engine/internal/toponym"
 	"geokde/kernels"
 )
 
@@ -12,60 +18,64 @@ const (
 	mostWeight = 1 << 20
 )
 
-// Scorer takes the posterior over tiles, opens the tile of least expected loss,
-// and answers with its cell of least expected loss.
+// Scorer takes the posterior over tiles, opens the likeliest country's tile of least
+// expected loss, and answers with the likeliest region's cell of least expected loss.
 type Scorer struct {
-	*Region
-	reader  *rows.Reader
-	top     int
-	flights [inFlight]flight
-	outlook outlook
-	gains   []int32
-	zeros   []byte        // a block
-	recent  [256]weighing // by makeup, which few documents are the first to have
+	*Search
+	reader    *rows.Reader
+	pipeline  [stages]document
+	recent    [1 << recentBits]termWeights
+	towns     townFinder
+	tally     tally
+	features  Features
+	gains     []int32
+	groupMass []int32
+	zeros     []byte // a block
 
 	spare         opening // for the places beyond the first
 	left, untried []int32
 }
 
-// inFlight is how many documents are under way, each at another stage, so that
-// one's memory arrives while the others are summed.
-const inFlight = 4
+// stages is how many documents are under way, each at another stage, so that one's memory arrives while the others are summed.
+const stages = 4
 
-// flight is a document on its way through the stages.
-type flight struct {
-	weighing
+// document is a query on its way through the stages.
+type document struct {
+	termWeights
+	query *query.Query
 	terms []kernels.Sparse // with their weights among cells
 	tiles posterior
 	opening
-	cell    int
-	bearing []byte // the bearings of that cell
+	cell      int
+	relations []relation // to that cell
 }
 
-// posterior is the weights of one level's units.
+// posterior is the masses of one level's units.
 type posterior struct {
 	sum    kernels.Rows
 	masses []int32
 	total  int32
 	likely []kernels.Pick // the units that hold nearly all of the total
+	inside int32          // the mass of those in the answer's group
 }
 
 // opening is a tile whose cells are scored.
 type opening struct {
-	tile int
-	*view
+	*tileView
 	cells posterior
 }
 
-// NewScorer returns a scorer that reads rows from source, and lists up to top places.
-func (r *Region) NewScorer(source *rows.Source, top int) *Scorer {
-	units := max(r.shape.Tiles, r.shape.TileCells)
-	s := &Scorer{Region: r, reader: source.NewReader(), top: top, gains: make([]int32, units), zeros: make([]byte, r.shape.TileCells)}
-	s.spare.cells = newPosterior(r.shape.TileCells)
-	for i := range s.flights {
-		s.flights[i].tiles, s.flights[i].cells = newPosterior(r.shape.Tiles), newPosterior(r.shape.TileCells)
+// NewScorer returns a scorer that reads rows from source.
+func (s *Search) NewScorer(source *rows.Source) method.Scorer { return s.newScorer(source) }
+
+func (s *Search) newScorer(source *rows.Source) *Scorer {
+	units := max(s.Shape.Tiles, s.Shape.TileCells)
+	r := &Scorer{Search: s, reader: source.NewReader(), gains: make([]int32, units), groupMass: make([]int32, units), zeros: make([]byte, s.Shape.TileCells)}
+	r.spare.cells = newPosterior(s.Shape.TileCells)
+	for i := range r.pipeline {
+		r.pipeline[i].tiles, r.pipeline[i].cells = newPosterior(s.Shape.Tiles), newPosterior(s.Shape.TileCells)
 	}
-	return s
+	return r
 }
 
 func newPosterior(units int) posterior {
@@ -73,105 +83,193 @@ func newPosterior(units int) posterior {
 }
 
 // Score answers a batch of queries.
-func (s *Scorer) Score(queries []query.Query, answers []query.Answer) error {
-	return s.each(queries, func(i int, f *flight, o *outlook) {
-		a := &answers[i]
-		a.Slot = o.slot
-		a.Confidence, a.RadiusKm = s.Calibration.rate(o, s.NearKm)
-		if a.Top = a.Top[:0]; s.top > 0 {
-			s.listPlaces(f, o, a)
+func (s *Scorer) Score(queries []query.Query, answers []method.Answer) error {
+	return s.each(queries, answers, func(d *document, a *method.Answer) {
+		if a.Top = a.Top[:0]; len(s.Calibration) > 0 {
+			s.rate(d, a)
+		}
+		if s.top > 0 {
+			s.listRivals(d, a)
 		}
 	})
 }
 
-func (s *Scorer) each(queries []query.Query, answer func(int, *flight, *outlook)) error {
+// each picks the answers' places, and calls finish for each while the scorer's tally and features are its own.
+func (s *Scorer) each(queries []query.Query, answers []method.Answer, finish func(*document, *method.Answer)) error {
 	s.reader.Begin(queries)
 	defer s.reader.End()
 	n := uint(len(queries))
-	for i := range n + inFlight - 1 {
+	for i := range n + stages - 1 {
 		if i < n {
-			if err := s.fetch(&s.flights[i%inFlight], &queries[i]); err != nil {
+			if err := s.fetch(&s.pipeline[i%stages], &queries[i]); err != nil {
 				return err
 			}
 		}
 		if i-1 < n {
-			f := &s.flights[(i-1)%inFlight]
-			f.tiles.soften(s.tileBase.prior, tilePart)
-			s.open(&f.opening, f, s.leastLoss(&f.tiles, &s.tileBase))
+			d := &s.pipeline[(i-1)%stages]
+			d.tiles.softmax(s.allowed.prior, tileParts)
+			s.open(&d.opening, d, s.allowed.viewOf(s.choose(&d.tiles, &s.allowed.tiles)))
 		}
 		if i-2 < n {
-			f := &s.flights[(i-2)%inFlight]
-			f.cells.soften(f.prior, cellPart)
-			f.cell = s.leastLoss(&f.cells, &f.base)
-			f.bearing = s.bearingsOf(f.view, f.cell)
-			kernels.PrefetchAll(f.bearing)
+			s.chooseCell(&s.pipeline[(i-2)%stages])
 		}
 		if i-3 < n {
-			f := &s.flights[(i-3)%inFlight]
-			s.outlook.take(f, s.shape)
-			answer(int(i-3), f, &s.outlook)
+			d, a := &s.pipeline[(i-3)%stages], &answers[i-3]
+			a.Slot = d.tile*s.Shape.TileCells + d.cell
+			named, err := s.findTown(d, a)
+			if err != nil {
+				return err
+			}
+			s.tally.take(d, s.Shape.Tiles)
+			s.features.take(&s.tally, d, named)
+			finish(d, a)
 		}
 	}
 	return nil
 }
 
 // fetch lists a document's summaries.
-func (s *Scorer) fetch(f *flight, q *query.Query) error {
-	terms := q.Terms[:min(len(q.Terms), mostTerms)]
-	if q.Words == 0 {
-		terms = nil // the language alone places nothing
+func (s *Scorer) fetch(d *document, q *query.Query) (err error) {
+	switch {
+	case !q.Informed:
+		q = &query.Query{Posts: q.Posts}
+	case len(q.Terms) > mostTerms:
+		q = &query.Query{Terms: q.Terms[:mostTerms], Home: q.Home, Posts: q.Posts}
 	}
-	f.weighing, f.terms = *s.weigh(makeupOf(terms, q.Posts)), f.terms[:0]
-	sum := &f.tiles.sum
-	sum.Reset(s.shape.Tiles, 1)
-	for i := range terms {
-		term := &terms[i]
+	d.query, d.termWeights, d.terms = q, *s.weigh(density.CountFields(q)), d.terms[:0]
+	sum := &d.tiles.sum
+	sum.Reset(s.Shape.Tiles, 1)
+	for i := range q.Terms {
+		term := &q.Terms[i]
 		row := s.reader.Ready(term.Row)
 		if row == nil {
-			var err error
 			if row, err = s.reader.Row(term.Row); err != nil {
 				return err
 			}
 		}
-		f.terms = append(f.terms, kernels.Sparse{Row: row, Weight: int16(f.byCell.field[term.Field])})
-		sum.Add(row, f.byTile.field[term.Field])
+		d.terms = append(d.terms, kernels.Sparse{Row: row, Weight: int16(d.byCell.of(term))})
+		sum.Add(row, d.byTile.of(term))
 	}
-	sum.Prefetch(s.shape.HeadBytes())
-	s.tileBase.addLength(sum, &f.byTile)
+	if q.Home != nil {
+		row, err := s.homeRow(q.Home)
+		if err != nil {
+			return err
+		}
+		d.terms = append(d.terms, kernels.Sparse{Row: row, Weight: int16(d.byCell.field[token.Home])})
+		sum.Add(row, d.byTile.field[token.Home])
+	}
+	sum.Prefetch(s.Shape.HeadBytes())
+	s.allowed.tiles.addLength(sum, &d.byTile)
 	return nil
 }
 
-// open lists a tile's blocks.
-func (s *Scorer) open(o *opening, f *flight, tile int) {
-	o.tile, o.view = tile, s.viewOf(tile)
-	o.cells.masses = o.cells.masses[:len(o.prior)]
-	sum := &o.cells.sum
-	sum.Reset(len(o.prior), 1)
-	o.addLength(sum, &f.byCell)
-	sum.AddBlocks(s.shape.Finder(tile), f.terms, s.zeros)
+// homeRow is made at first use. Workers that race make equal ones.
+func (s *Scorer) homeRow(home *toponym.Home) ([]byte, error) {
+	if row := home.Row.Load(); row != nil {
+		return *row, nil
+	}
+	row, err := s.reader.Make(home.Observations())
+	if row = slices.Clone(row); err == nil {
+		home.Row.Store(&row)
+	}
+	return row, err
 }
 
-// A unit is likely if it has such a part of the top one's mass, or of what each of flatUnits equal ones would have.
-const tilePart, cellPart, flatUnits = 8, 3, 16
+// open lists a tile's blocks.
+func (s *Scorer) open(o *opening, d *document, v *tileView) {
+	o.tileView, o.cells.masses = v, o.cells.masses[:len(v.prior)]
+	sum := &o.cells.sum
+	sum.Reset(len(v.prior), 1)
+	v.addLength(sum, &d.byCell)
+	sum.AddBlocks(s.Shape.Finder(v.tile), d.terms, s.zeros)
+}
 
-// soften turns a level's sum into its posterior.
-func (p *posterior) soften(prior []int32, part int32) {
+func (s *Scorer) chooseCell(d *document) {
+	d.cells.softmax(d.prior, cellParts)
+	if d.cell = s.choose(&d.cells, &d.contest); s.all.geometry != s.allowed.geometry {
+		s.lookEverywhere(d)
+	}
+	d.relations = s.all.relationsOf(d.tileView, d.cell)
+	kernels.PrefetchAll(d.relations)
+}
+
+// lookEverywhere takes the posteriors again without the limit to an area, so that the confidence shows the evidence for outside.
+func (s *Scorer) lookEverywhere(d *document) {
+	sum := &d.tiles.sum
+	sum.Reset(s.Shape.Tiles, 1)
+	for i := range d.query.Terms {
+		sum.Add(d.terms[i].Row, d.byTile.of(&d.query.Terms[i]))
+	}
+	if d.query.Home != nil {
+		sum.Add(d.terms[len(d.terms)-1].Row, d.byTile.field[token.Home])
+	}
+	s.all.tiles.addLength(sum, &d.byTile)
+	d.tiles.softmax(s.all.prior, tileParts)
+	d.tiles.weighGroup(&s.all.tiles, d.tile)
+	s.open(&d.opening, d, s.all.viewOf(d.tile))
+	d.cells.softmax(d.prior, cellParts)
+	d.cells.weighGroup(&d.contest, d.cell)
+}
+
+// A unit is likely if its mass is at least min(top/parts, total/(16·parts)). The second bound
+// is the lower where the posterior is peaked. Leaving out the rest is what makes choosing cheap.
+const tileParts, cellParts, partsOfTotal = 8, 3, 16
+
+// softmax turns a level's sum into its posterior.
+func (p *posterior) softmax(prior []int32, parts int32) {
 	masses := p.masses
 	p.sum.Sum(masses, prior)
 	_, top := kernels.ArgMax(masses)
 	p.total = kernels.Exp2(masses, masses, top)
-	p.likely = kernels.PickAtLeast(p.likely, masses, min(p.total/(part*flatUnits), kernels.Exp2Top/part))
+	p.likely = kernels.PickAtLeast(p.likely, masses, min(p.total/(parts*partsOfTotal), kernels.Exp2Top/parts))
 }
 
-// leastLoss is the unit to answer with. It reuses the posterior's list of rows.
-func (s *Scorer) leastLoss(p *posterior, b *base) int {
+func (p *posterior) weighGroup(c *contest, unit int) {
+	p.inside = 0
+	for _, pick := range p.likely {
+		if c.group[pick.Index] == c.group[unit] {
+			p.inside += pick.Weight
+		}
+	}
+}
+
+// choose is the unit of least expected loss, in the likeliest group if there are groups. It reuses the posterior's list of rows.
+func (s *Scorer) choose(p *posterior, c *contest) int {
 	if len(p.likely) == 1 {
+		p.inside = p.likely[0].Weight
 		return int(p.likely[0].Index)
+	}
+	var members []int32
+	if c.group != nil {
+		if members = c.members[s.likeliestGroup(p, c)]; len(members) == 1 {
+			return int(members[0])
+		}
 	}
 	gains := s.gains[:len(p.masses)]
 	p.sum.Reset(len(gains), 1)
-	p.sum.AddPicks(b.gain, p.likely)
-	p.sum.Sum(gains, b.taboo)
+	p.sum.AddPicks(c.gain, p.likely)
+	p.sum.Sum(gains, c.barred)
 	best, _ := kernels.ArgMax(gains)
+	if members == nil || c.group[best] == c.group[members[0]] {
+		return best
+	}
+	best = int(members[0])
+	for _, u := range members {
+		if gains[u] > gains[best] {
+			best = int(u)
+		}
+	}
 	return best
+}
+
+func (s *Scorer) likeliestGroup(p *posterior, c *contest) int32 {
+	masses, best := s.groupMass[:len(c.members)], int64(0)
+	clear(masses)
+	for _, pick := range p.likely {
+		group := c.group[pick.Index]
+		masses[group] += pick.Weight
+		best = max(best, int64(masses[group])<<32|int64(group))
+	}
+	p.inside = int32(best >> 32)
+	return int32(best)
 }

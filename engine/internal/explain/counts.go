@@ -12,7 +12,7 @@ import (
 
 // WordCounts reads text as one word, and returns it as the model spells it, with its count at each of the sites.
 func WordCounts(m *format.Model, text string, sites int) (word string, counts []float64, err error) {
-	tokenizer, err := token.New(m.Settings.Tokenizer, token.Options{})
+	tokenizer, err := token.New(&m.Settings.Recipe)
 	if err != nil {
 		return "", nil, err
 	}
@@ -31,11 +31,11 @@ func WordCounts(m *format.Model, text string, sites int) (word string, counts []
 		return "", nil, fmt.Errorf("%q holds nothing that the model reads as a word: give one word", text)
 	case len(words) > 1:
 		return "", nil, fmt.Errorf("the model reads %q as %s: give one of them, or map it as a text", text, strings.Join(parts, ", "))
-	case words[0].ID == format.Unknown:
+	case words[0].ID == format.Unknown || int(m.RowOf(words[0].ID)) >= m.RowCount():
 		return "", nil, fmt.Errorf("the model does not know the word %s: try another spelling, or a model trained on posts that use it", parts[0])
 	}
 	var o format.Observations
-	if err := m.ReadObservations(&o, words[0].Row); err != nil {
+	if err := m.ReadObservations(&o, m.RowOf(words[0].ID)); err != nil {
 		return "", nil, err
 	}
 	counts = make([]float64, sites)

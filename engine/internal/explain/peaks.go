@@ -6,13 +6,13 @@ import (
 
 	"geokde/engine/geo"
 	"geokde/engine/internal/locate"
-	"geokde/engine/internal/query"
+	"geokde/engine/internal/method"
 )
 
 // peaks lists the answer and then the posterior's other summits, NearKm or more apart, up to most in all.
 // Each has the mass near it that no higher one took.
-func peaks(l *locate.Locator, posterior []float64, answer, most int) []query.Candidate {
-	numbers, byCell := l.Model.Cells.Number, map[uint32]float64{}
+func peaks(l *locate.Locator, posterior []float64, answer, most int) []method.Candidate {
+	numbers, byCell := l.File.Cells.Number, map[uint32]float64{}
 	var slots []int
 	for slot, p := range posterior {
 		if p > 0 {
@@ -21,10 +21,10 @@ func peaks(l *locate.Locator, posterior []float64, answer, most int) []query.Can
 	}
 	slices.SortStableFunc(slots, func(a, b int) int { return cmp.Compare(posterior[b], posterior[a]) })
 
-	var found []query.Candidate
+	var found []method.Candidate
 	taken := make([]bool, len(posterior))
 	take := func(peak int) {
-		c, at := query.Candidate{Slot: peak}, l.Point(peak)
+		c, at := method.Candidate{Slot: peak}, l.Point(peak)
 		for _, slot := range slots {
 			if !taken[slot] && geo.Km(at, l.Point(slot)) <= l.NearKm {
 				taken[slot], c.Probability = true, min(1, c.Probability+posterior[slot])
@@ -38,7 +38,7 @@ func peaks(l *locate.Locator, posterior []float64, answer, most int) []query.Can
 			take(slot)
 		}
 	}
-	slices.SortStableFunc(found[1:], func(a, b query.Candidate) int { return cmp.Compare(b.Probability, a.Probability) })
+	slices.SortStableFunc(found[1:], func(a, b method.Candidate) int { return cmp.Compare(b.Probability, a.Probability) })
 	return found
 }
 

@@ -4,17 +4,17 @@ import (
 	"context"
 
 	"geokde/engine/geo"
-	"geokde/format"
+	"geokde/engine/internal/locate"
 )
 
 // RadiusKm is the radius of the circle that stands for a place in a model: a town's size, less for a corpus
 // of one small area, and more, up to mostKm, where the model has too few words from there to rank.
-func RadiusKm(ctx context.Context, m *format.Model, centre geo.Point, mostKm float64) (float64, error) {
-	sites, err := Sites(m)
+func RadiusKm(ctx context.Context, m *locate.Model, centre geo.Point, mostKm float64) (float64, error) {
+	sites, err := m.Method.Sites()
 	if err != nil {
 		return 0, err
 	}
-	counts, err := AllCounts(ctx, m, len(sites))
+	counts, err := AllCounts(ctx, m.File, len(sites))
 	if err != nil {
 		return 0, err
 	}

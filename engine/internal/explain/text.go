@@ -6,10 +6,13 @@ package explain
 import (
 	"cmp"
 	"slices"
+	"strconv"
+	"strings"
 
 	"geokde/engine/corpus"
 	"geokde/engine/geo"
 	"geokde/engine/internal/locate"
+	"geokde/engine/internal/method"
 	"geokde/engine/internal/query"
 	"geokde/engine/internal/token"
 	"geokde/format"
@@ -53,14 +56,14 @@ type Word struct {
 
 // Text explains one document, and returns its posterior by slot too. The worker's Top is one more than runnersUp.
 func Text(w *locate.Worker, doc *corpus.Document, runnersUp int) (e Explanation, posterior []float64, err error) {
-	e = Explanation{Calibrated: countsAuthors(w.Model), NearKm: w.NearKm, RunnersUp: []Place{}, Words: []Word{}}
-	queries, err := w.Queries([]corpus.Document{*doc})
+	e = Explanation{Calibrated: w.Calibrated, NearKm: w.NearKm, RunnersUp: []Place{}, Words: []Word{}}
+	queries, err := w.Builder.Build([]corpus.Document{*doc})
 	if err != nil {
 		return e, nil, err
 	}
 	q := &queries[0]
-	if e.Unknown = unknownWords(w.Keys()); q.Words == 0 {
-		return e, nil, nil
+	if e.Unknown, err = unknownWords(w, doc, q); err != nil || !q.Informed {
+		return e, nil, err
 	}
 	if posterior, err = w.Scorer.Posterior(q); err != nil {
 		return e, nil, err
@@ -75,21 +78,20 @@ func Text(w *locate.Worker, doc *corpus.Document, runnersUp int) (e Explanation,
 		candidates = peaks(w.Locator, posterior, answer.Slot, 1+runnersUp)
 	}
 	for _, c := range candidates {
-		if p := placeOf(w.Locator, c); c.Slot == answer.Slot {
-			e.Estimate = &p
+		if c.Slot == answer.Slot {
+			e.Estimate = new(placeOf(w.SpotOf(answer), c))
 		} else {
-			e.RunnersUp = append(e.RunnersUp, p)
+			e.RunnersUp = append(e.RunnersUp, placeOf(w.Spot(c.Slot), c))
 		}
 	}
-	return e, posterior, e.weighWords(w, q)
+	return e, posterior, e.weighWords(w, q, doc)
 }
 
-func placeOf(l *locate.Locator, c query.Candidate) Place {
-	spot := l.Spot(c.Slot)
+func placeOf(spot *geo.Spot, c method.Candidate) Place {
 	return Place{spot.Point, spot.Place, spot.Country, c.Probability, c.Slot}
 }
 
-func (e *Explanation) weighWords(w *locate.Worker, q *query.Query) error {
+func (e *Explanation) weighWords(w *locate.Worker, q *query.Query, doc *corpus.Document) error {
 	here, err := w.Scorer.Evidence(q, e.Estimate.slot)
 	if err != nil {
 		return err
@@ -104,38 +106,44 @@ func (e *Explanation) weighWords(w *locate.Worker, q *query.Query) error {
 			return err
 		}
 	}
-	singles := make([]query.Query, len(q.Terms))
-	for i, term := range q.Terms {
+	var singles []query.Query
+	for _, term := range q.Terms {
 		term.Count = 1
-		singles[i] = query.Query{Terms: []query.Term{term}, Words: 1, Posts: 1}
+		singles = append(singles, query.Query{Terms: []query.Term{term}, Words: 1, Posts: 1, Informed: true})
+	}
+	if q.Home != nil {
+		singles = append(singles, query.Query{Home: q.Home, Words: 1, Posts: 1, Informed: true})
 	}
 	alone, err := w.Answers(singles)
 	if err != nil {
 		return err
 	}
-	for i, term := range q.Terms {
-		word := Word{Count: int(term.Count), Push: here[i] - usual[i]}
-		key := w.Key(term.Word)
-		if isStem(w.Model, []byte{w.Model.FirstByte(term.ID)}) {
-			key = token.AppendStem(nil, key)
+	for i := range singles {
+		word, field := Word{Word: strconv.Quote(strings.ToLower(string(doc.Location))), Count: 1, Push: here[i] - usual[i]}, token.Home
+		if i < len(q.Terms) {
+			key, err := w.File.Key(q.Terms[i].ID)
+			if err != nil {
+				return err
+			}
+			word.Word, word.Field = describe(w.File, key)
+			word.Count, field = int(q.Terms[i].Count), q.Terms[i].Field
 		}
-		word.Word, word.Field = describe(w.Model, key)
-		if term.Field == token.LocationWords {
+		if field == token.LocationWords || field == token.Home {
 			word.Field = fieldNames[token.Location]
 		}
 		if rival != nil {
 			word.OverRunnerUp = new(here[i] - rival[i])
 		}
-		word.Alone = placeOf(w.Locator, query.Candidate{Slot: alone[i].Slot, Probability: alone[i].Confidence})
-		e.add(word, term.Field == token.Location)
+		word.Alone = placeOf(w.SpotOf(&alone[i]), method.Candidate{Slot: alone[i].Slot, Probability: alone[i].Confidence})
+		e.add(word, field == token.Location || field >= token.Name)
 	}
 	slices.SortStableFunc(e.Words, func(a, b Word) int { return cmp.Compare(b.Push, a.Push) })
 	return nil
 }
 
-// add lists a word. One of the location counts both as texts use it and as profiles do, and is listed once.
-func (e *Explanation) add(word Word, ofProfiles bool) {
-	for i := 0; ofProfiles && i < len(e.Words); i++ {
+// add lists a word. One may count both as texts use it and as profiles or the gazetteer do, and is listed once.
+func (e *Explanation) add(word Word, mayRepeat bool) {
+	for i := 0; mayRepeat && i < len(e.Words); i++ {
 		if twin := &e.Words[i]; twin.Word == word.Word && twin.Field == word.Field {
 			twin.Push, twin.Alone = twin.Push+word.Push, word.Alone
 			if word.OverRunnerUp != nil {
@@ -148,13 +156,13 @@ func (e *Explanation) add(word Word, ofProfiles bool) {
 }
 
 // meanEvidence averages over evenly spaced quantiles of the prior, since a fine grid has too many cells to visit.
-func meanEvidence(s query.Scorer, q *query.Query) ([]float64, error) {
+func meanEvidence(s method.Scorer, q *query.Query) ([]float64, error) {
 	const draws = 4096
 	prior, err := s.Posterior(&query.Query{Posts: 1})
 	if err != nil {
 		return nil, err
 	}
-	mean, below, drawn := make([]float64, len(q.Terms)), 0.0, 0
+	mean, below, drawn := make([]float64, len(q.Terms)+1), 0.0, 0
 	for slot, p := range prior {
 		below += p
 		n := int(float64(below*draws)+0.5) - drawn
@@ -165,7 +173,7 @@ func meanEvidence(s query.Scorer, q *query.Query) ([]float64, error) {
 		if err != nil {
 			return nil, err
 		}
-		for i := range mean {
+		for i := range evidence {
 			mean[i] += float64(evidence[i] * float64(n) / draws)
 		}
 		drawn += n
@@ -173,19 +181,37 @@ func meanEvidence(s query.Scorer, q *query.Query) ([]float64, error) {
 	return mean, nil
 }
 
-// unknownWords lists each once, in order.
-func unknownWords(batch *token.Batch, words []format.Word) []string {
-	ends, skip := batch.Ends[0], map[string]bool{}
-	knownToProfiles := map[string]bool{}
-	for i := int(ends[token.LocationWords]); i < int(ends[token.Location]); i++ {
-		knownToProfiles[token.Display(batch.Key(i))] = words[i].ID != format.Unknown
-	}
-	unknown := []string{}
-	for i, word := range words[:ends[token.LocationWords]] {
-		key := string(batch.Key(i))
-		if word.ID == format.Unknown && !skip[key] && (i < int(ends[token.Text]) || !knownToProfiles[key]) {
-			unknown, skip[key] = append(unknown, key), true
+// unknownWords lists each once, in order. A word that is part of a known name or profile is not among them.
+func unknownWords(w *locate.Worker, doc *corpus.Document, q *query.Query) ([]string, error) {
+	known := map[string]bool{}
+	for _, term := range q.Terms {
+		key, err := w.File.Key(term.ID)
+		if err != nil {
+			return nil, err
+		}
+		display, _ := describe(w.File, key)
+		for word := range strings.FieldsSeq(display) {
+			known[word] = true
 		}
 	}
-	return unknown
+	batch, words := w.Builder.Tokens()
+	unknown := []string{}
+	list := func(key []byte) {
+		if !known[string(key)] {
+			unknown, known[string(key)] = append(unknown, string(key)), true
+		}
+	}
+	for i, word := range words[:batch.Ends[0][token.Text]] {
+		if word.ID == format.Unknown {
+			list(batch.Key(i))
+		}
+	}
+	if recipe := &w.File.Settings.Recipe; recipe.Profile && !w.TextOnly && q.Home == nil {
+		tokenizer, _ := token.New(recipe) // the worker has made one
+		var location token.Batch
+		for i := range tokenizer.AddText(&location, doc.Location) {
+			list(location.Key(int(i)))
+		}
+	}
+	return unknown, nil
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"geokde/engine/geo"
+	"geokde/engine/internal/locate"
 	"geokde/engine/internal/token"
 	"geokde/format"
 )
@@ -50,8 +51,9 @@ const (
 type tally [2]uint64
 
 // TypicalWords ranks the vocabulary.
-func TypicalWords(ctx context.Context, m *format.Model, c Contrast) (Typical, error) {
-	rows, err := c.tallyRows(ctx, m)
+func TypicalWords(ctx context.Context, model *locate.Model, c Contrast) (Typical, error) {
+	m := model.File
+	rows, err := c.tallyRows(ctx, model)
 	if err != nil {
 		return Typical{}, err
 	}
@@ -61,7 +63,7 @@ func TypicalWords(ctx context.Context, m *format.Model, c Contrast) (Typical, er
 		total := &totals[fieldOf(m, key)]
 		total[here], total[elsewhere] = total[here]+rows[row][here], total[elsewhere]+rows[row][elsewhere]
 	})
-	t := Typical{Unit: Unit(m), Gazetteer: m.Settings.Provenance.Gazetteer, Here: totals[token.Text][here], Elsewhere: totals[token.Text][elsewhere], Words: []TypicalWord{}}
+	t := Typical{Unit: model.Unit, Gazetteer: m.Settings.Provenance.Gazetteer && m.Settings.Recipe.Gazetteer == "", Here: totals[token.Text][here], Elsewhere: totals[token.Text][elsewhere], Words: []TypicalWord{}}
 	switch {
 	case err != nil:
 		return t, err
@@ -109,8 +111,9 @@ func TypicalWords(ctx context.Context, m *format.Model, c Contrast) (Typical, er
 	return t, err
 }
 
-func (c *Contrast) tallyRows(ctx context.Context, m *format.Model) ([]tally, error) {
-	sites, err := Sites(m)
+func (c *Contrast) tallyRows(ctx context.Context, model *locate.Model) ([]tally, error) {
+	m := model.File
+	sites, err := model.Method.Sites()
 	if err != nil {
 		return nil, err
 	}

@@ -5,42 +5,37 @@ import (
 	"runtime/pprof"
 	"slices"
 
-	"geokde/engine/corpus"
 	"geokde/engine/geo"
+	"geokde/engine/internal/method"
 	"geokde/engine/internal/query"
-	"geokde/engine/internal/token"
-	"geokde/format"
+	"geokde/engine/places"
+	"geokde/engine/post"
 )
 
 // Worker locates documents on one goroutine, and allocates nothing once its buffers have grown.
 type Worker struct {
 	*Locator
-	Scorer query.Scorer
+	Builder *query.Builder
+	Scorer  method.Scorer
 
-	tokenizer *token.Tokenizer
-	batch     token.Batch
-	finder    *format.Finder
-	words     []format.Word // per key of the batch
-	stems     stems
-	merger    merger
-	terms     []query.Term
-	queries   []query.Query
-	answers   []query.Answer
+	terms   []query.Term
+	queries []query.Query
+	answers []method.Answer
 
 	tokenizing, scoring context.Context // nil unless stages are labelled
 }
 
-// stems are the keys that stand in for a batch's unknown words.
-type stems struct {
-	token.Batch
-	of    []int // per key, which key of the batch it stands in for
-	words []format.Word
-}
-
 // NewWorker returns a worker.
 func (l *Locator) NewWorker() *Worker {
-	tokenizer, _ := l.newTokenizer() // New has made one
-	return &Worker{Locator: l, Scorer: l.newScorer(), tokenizer: tokenizer, finder: l.Model.NewFinder()}
+	builder, _ := query.NewBuilder(l.File, l.gazetteer, l.TextOnly) // Open has checked the recipe
+	return &Worker{Locator: l, Builder: builder, Scorer: l.NewScorer(l.Source)}
+}
+
+// Follow makes the worker answer as another locator of the same model and recipe does.
+func (w *Worker) Follow(l *Locator) {
+	if w.Locator != l {
+		w.Locator, w.Scorer = l, l.NewScorer(l.Source)
+	}
 }
 
 // LabelStages makes the worker set the profile label "stage" on its goroutine, beside ctx's labels, and stop when ctx ends.
@@ -54,29 +49,22 @@ func label(stage context.Context) {
 	}
 }
 
-// stride is how many of the documents go through the stages together: enough
-// to overlap their cache misses, and few enough that what was fetched stays near.
-func stride(docs []corpus.Document) int {
-	const strideBytes = 8 << 10
-	n := 0
-	for bytes := 0; n < len(docs) && bytes < strideBytes; n++ {
-		bytes += len(docs[n].Text) + len(docs[n].Location) + 16
-	}
-	return n
-}
-
 // Locate fills one estimate per document.
-func (w *Worker) Locate(docs []corpus.Document, estimates []geo.Estimate) error {
-	return w.inStrides(docs, func(first int, queries []query.Query) error { return w.Estimate(queries, estimates[first:]) })
+func (w *Worker) Locate(docs []post.Document, estimates []geo.Estimate) error {
+	err := w.EachStride(docs, func(first int, queries []query.Query) error { return w.Estimate(queries, estimates[first:]) })
+	w.TakeGeotags(docs, estimates)
+	return err
 }
 
-func (w *Worker) inStrides(docs []corpus.Document, take func(first int, queries []query.Query) error) error {
-	return w.Model.Use(func() error {
+// EachStride builds the documents' queries a few at a time, and hands them over within the model's Use.
+func (w *Worker) EachStride(docs []post.Document, take func(first int, queries []query.Query) error) error {
+	return w.File.Use(func() error {
 		for first := 0; first < len(docs); {
 			if w.scoring != nil && w.scoring.Err() != nil { // with huge rows to make, a batch can take minutes
 				return w.scoring.Err()
 			}
-			queries, err := w.Queries(docs[first : first+stride(docs[first:])])
+			label(w.tokenizing)
+			queries, err := w.Builder.Build(docs[first : first+query.Stride(docs[first:])])
 			if err == nil {
 				err = take(first, queries)
 			}
@@ -89,108 +77,67 @@ func (w *Worker) inStrides(docs []corpus.Document, take func(first int, queries 
 	})
 }
 
-// Queries returns the documents' known words, valid until the next call. Call it within the model's Use.
-func (w *Worker) Queries(docs []corpus.Document) (_ []query.Query, err error) {
-	label(w.tokenizing)
-	w.tokenizer.Tokenize(&w.batch, docs)
-	label(w.scoring)
-	if w.words, err = w.finder.Lookup(w.words[:0], w.batch.Bytes, w.batch.Keys); err != nil {
-		return nil, err
-	}
-	if w.rated {
-		if err := w.backOff(); err != nil {
-			return nil, err
-		}
-	}
-	w.queries, w.terms = slices.Grow(w.queries[:0], len(docs))[:len(docs)], slices.Grow(w.terms[:0], len(w.words))
-	start := int32(0)
-	for i := range w.queries {
-		ends, q, first := &w.batch.Ends[i], &w.queries[i], len(w.terms)
-		var known int
-		w.terms, known = w.merger.merge(w.terms, w.words[start:ends[token.Text]], token.Text)
-		*q = query.Query{Words: known, Unknown: int(ends[token.Text]-start) - known, Posts: 1}
-		if w.rated {
-			q.Words = len(w.terms) - first
-		}
-		if ends[token.Extra] > ends[token.Text] {
-			for field := token.LocationWords; field <= token.Extra; field++ {
-				w.terms, _ = w.merger.merge(w.terms, w.words[ends[field-1]:ends[field]], field)
-			}
-			q.Words = w.knownWords(w.terms[first:])
-		}
-		q.Terms, start = w.terms[first:], ends[token.Extra]
-	}
-	return w.queries, nil
-}
-
-// backOff replaces each unknown word of a text by its stem.
-func (w *Worker) backOff() (err error) {
-	s, start := &w.stems, int32(0)
-	s.Bytes, s.Keys, s.of = s.Bytes[:0], s.Keys[:0], s.of[:0]
-	for i := range w.batch.Ends {
-		ends := &w.batch.Ends[i]
-		for k, word := range w.words[start:ends[token.Text]] {
-			if word.ID != format.Unknown {
-				continue
-			}
-			from := len(s.Bytes)
-			if s.Bytes = token.AppendStem(s.Bytes, w.batch.Key(int(start)+k)); len(s.Bytes) > from {
-				s.Keys, s.of = append(s.Keys, format.Span{Start: uint32(from), End: uint32(len(s.Bytes))}), append(s.of, int(start)+k)
-			}
-		}
-		start = ends[token.Extra]
-	}
-	s.Bytes = append(s.Bytes, make([]byte, format.KeyPadding)...)
-	s.words, err = w.finder.Lookup(s.words[:0], s.Bytes, s.Keys)
-	for i, stem := range s.words {
-		w.words[s.of[i]] = stem
-	}
-	return err
-}
-
-// knownWords counts the words of the text and the location. The paper's method counts repeats too.
-func (w *Worker) knownWords(terms []query.Term) int {
-	var known [token.Fields]int
-	for _, term := range terms {
-		switch {
-		case !w.rated:
-			known[term.Field] += int(term.Count)
-		case term.Field != token.Location || token.IsLocationWord(w.Model.FirstByte(term.ID)):
-			known[term.Field]++
-		}
-	}
-	// A word of the location may be known in two ways, and is still one word.
-	return known[token.Text] + max(known[token.LocationWords], known[token.Location])
-}
-
-// Key is the text of a word in the last call of Queries.
-func (w *Worker) Key(word format.Word) []byte { return w.batch.Key(slices.Index(w.words, word)) }
-
 // Answers scores queries. The result is valid until the next call. Call it within the model's Use.
-func (w *Worker) Answers(queries []query.Query) ([]query.Answer, error) {
+func (w *Worker) Answers(queries []query.Query) ([]method.Answer, error) {
 	label(w.scoring)
 	w.answers = slices.Grow(w.answers[:0], len(queries))[:len(queries)]
 	return w.answers, w.Scorer.Score(queries, w.answers)
 }
 
-// Estimate fills one estimate per query. One that is not placed still has the model's best point.
+// Estimate fills one estimate per query. One that is not placed still has the model's best point. Call it within the model's Use.
 func (w *Worker) Estimate(queries []query.Query, estimates []geo.Estimate) error {
 	answers, err := w.Answers(queries)
-	if err != nil {
-		return err
+	for i := 0; i < len(answers) && err == nil; i++ {
+		w.Fill(&estimates[i], &queries[i], &answers[i])
 	}
-	for i := range answers {
-		a, e := &answers[i], &estimates[i]
-		e.Spot, e.Words, e.Top = *w.Spot(a.Slot), queries[i].Words, e.Top[:0]
-		e.Rated, e.Confidence, e.RadiusKm = w.rated && e.Words > 0, 0, 0
-		if e.Rated {
-			e.Confidence, e.RadiusKm = a.Confidence, a.RadiusKm
+	return err
+}
+
+// Fill turns an answer into an estimate. Call it within the model's Use.
+func (w *Worker) Fill(e *geo.Estimate, q *query.Query, a *method.Answer) {
+	e.Spot, e.Words, e.Posts, e.Top, e.FromGeotag = *w.SpotOf(a), q.Words, q.Posts, e.Top[:0], false
+	e.Rated, e.Levelled, e.Confidence, e.RadiusKm, e.Levels = w.Calibrated && q.Informed, w.Levelled && q.Informed, 0, 0, geo.Levels{}
+	if e.Rated {
+		e.Confidence, e.RadiusKm = a.Confidence, a.RadiusKm
+	}
+	if e.Placed = q.Informed && e.Confidence >= w.MinConfidence; e.Placed {
+		for _, c := range a.Top {
+			spot := &e.Spot
+			if c.Slot != a.Slot {
+				spot = w.Spot(c.Slot)
+			}
+			e.Top = append(e.Top, geo.Candidate{Spot: *spot, Probability: c.Probability})
 		}
-		if e.Placed = e.Words > 0 && e.Confidence >= w.MinConfidence; e.Placed {
-			for _, c := range a.Top {
-				e.Top = append(e.Top, geo.Candidate{Spot: *w.Spot(c.Slot), Probability: c.Probability})
+	}
+	if e.Levelled {
+		e.Levels = a.Levels
+		w.hideUnlikelyNames(e)
+	}
+}
+
+func (w *Worker) hideUnlikelyNames(e *geo.Estimate) {
+	if e.PlaceConfidence < w.NameAbove {
+		e.Place, e.GeonamesID, e.District, e.DistrictCode = "", 0, "", ""
+	}
+	if e.RegionConfidence < w.NameAbove {
+		e.Region, e.RegionCode = "", ""
+	}
+	if e.CountryConfidence < w.NameAbove {
+		e.Country = ""
+	}
+}
+
+// TakeGeotags replaces the estimates of documents that have a geotag, if the options say so.
+func (w *Worker) TakeGeotags(docs []post.Document, estimates []geo.Estimate) {
+	for i := 0; w.UseGeotags && i < len(docs); i++ {
+		if e := &estimates[i]; docs[i].Geotagged {
+			*e = geo.Estimate{
+				Spot: places.Describe(docs[i].Geotag), Placed: true, Rated: true, Levelled: true, FromGeotag: true, Words: e.Words, Posts: e.Posts,
+				Confidence: 1, Levels: geo.Levels{CountryConfidence: 1, RegionConfidence: 1, PlaceConfidence: 1}, Top: e.Top[:0],
+			}
+			if w.Top > 0 {
+				e.Top = append(e.Top, geo.Candidate{Spot: e.Spot, Probability: 1})
 			}
 		}
 	}
-	return nil
 }

@@ -4,8 +4,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/RoaringBitmap/roaring/v2"
-
+	"geokde/engine/geo"
+	"geokde/engine/internal/method"
+	"geokde/engine/internal/option"
 	"geokde/engine/internal/query"
 	"geokde/kernels"
 )
@@ -20,22 +21,30 @@ const (
 // Classifier is a choice of Naive Bayes or Kullback-Leibler, and of the cells that may win.
 type Classifier struct {
 	*Method
-	kl         bool    // picks the same cell as Naive Bayes without the prior
+	kl         bool // picks the same cell as Naive Bayes without the prior
+	midpoint   bool
 	prior      []int32 // per slot
 	priorBound []int32 // per tile, in summary steps
 	fallback   int     // the slot with the best prior
 }
 
-// NewClassifier returns a classifier that answers with one of the allowed cells, of which there is at least one.
-func (m *Method) NewClassifier(kl bool, allowed *roaring.Bitmap) *Classifier {
+// NewSearch returns a classifier.
+func (m *Method) NewSearch(o method.Options) (method.Search, error) {
+	if o.NeedsRating || o.Adjustment != nil {
+		return nil, option.Errorf("{Top}, {MinConfidence} and {Fit} need calibrated probabilities, which a paper model lacks: train an adaptive one")
+	}
 	c := &Classifier{
-		Method: m, kl: kl, fallback: -1,
+		Method: m, kl: o.KL, midpoint: o.Midpoint, fallback: -1,
 		prior:      slices.Repeat([]int32{excluded}, m.shape.Slots()),
 		priorBound: slices.Repeat([]int32{excluded}, m.shape.Tiles),
 	}
-	cells, everywhere := &m.model.Cells, allowed == m.model.Cells.Candidates
+	cells := &m.model.Cells
+	allowed, err := method.Allowed(cells, c.Point, o.Within)
+	if err != nil {
+		return nil, err
+	}
 	for slot, documents := range cells.Documents {
-		if !m.candidate[slot] || !everywhere && !allowed.Contains(cells.Number[slot]) {
+		if !allowed[slot] {
 			continue
 		}
 		c.prior[slot] = c.priorUnits(documents)
@@ -46,8 +55,24 @@ func (m *Method) NewClassifier(kl bool, allowed *roaring.Bitmap) *Classifier {
 			c.fallback = slot
 		}
 	}
-	c.fallback = max(c.fallback, 0)
-	return c
+	return c, nil
+}
+
+// Point is the slot's centroid or midpoint.
+func (c *Classifier) Point(slot int) geo.Point {
+	if c.midpoint {
+		return c.grid.Midpoint(c.model.Cells.Number[slot])
+	}
+	return method.Centroid(&c.model.Cells, slot)
+}
+
+// Baseline is the cell that had the most documents before they were spread.
+func (c *Classifier) Baseline() geo.Point {
+	fullest := c.model.Settings.FullestCell
+	if slot := slices.Index(c.model.Cells.Number, fullest); slot >= 0 {
+		return c.Point(slot)
+	}
+	return c.grid.Midpoint(fullest)
 }
 
 func (c *Classifier) priorUnits(documents float32) int32 {

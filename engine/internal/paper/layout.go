@@ -2,7 +2,6 @@ package paper
 
 import (
 	"cmp"
-	"errors"
 	"math"
 	"slices"
 	"strconv"
@@ -10,6 +9,7 @@ import (
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"geokde/engine/geo"
+	"geokde/engine/internal/option"
 	"geokde/engine/internal/tiling"
 	"geokde/format"
 	"geokde/kernels"
@@ -43,7 +43,7 @@ func Layout(grid geo.Grid, p Parameters, vocabulary int, masses Masses) (format.
 	cells := format.NewCells(shape)
 	cells.Candidates = candidates(masses.Documents, p.Alpha)
 	if cells.Candidates.IsEmpty() {
-		return shape, cells, errors.New("no cell has enough mass to be an answer: raise --sigma, or lower --grid or --alpha")
+		return shape, cells, option.Errorf("no cell has enough mass to be an answer: raise {Sigma}, or lower {Grid} or {Alpha}")
 	}
 	for t, tile := range tiles {
 		// In this order, the first of equal scores in a tile has the lowest number.

@@ -11,6 +11,8 @@ import (
 	"sync"
 
 	"geokde/engine/geo"
+	"geokde/engine/internal/method"
+	"geokde/engine/internal/option"
 	"geokde/format"
 	"geokde/kernels"
 )
@@ -22,25 +24,22 @@ const Name = "paper"
 const FinestGrid = 0.1
 
 // Parameters are the paper's.
-type Parameters struct {
-	Sigma     float64 `json:"sigma"` // in degrees; 0 means plain counts
-	Alpha     float64 `json:"alpha"`
-	Beta      float64 `json:"beta"`
-	Threshold int     `json:"threshold"`
-	Stopwords int     `json:"stopwords"` // how many were given
-}
+type Parameters = method.PaperParameters
+
+// Defaults are the parameters of the paper's program.
+func Defaults() Parameters { return Parameters{Sigma: 3, Alpha: 1, Beta: 0.01, Threshold: 1} }
 
 // Check names the first parameter that is out of range.
-func (p Parameters) Check() error {
+func Check(p Parameters) error {
 	switch {
 	case p.Sigma != 0 && !(p.Sigma >= 0.01 && p.Sigma <= 45):
-		return fmt.Errorf("--sigma %g is out of range: give 0.01 to 45 degrees, or 0 for plain counts", p.Sigma)
+		return option.Errorf("{Sigma} %g is out of range: give 0.01 to 45 degrees, or 0 for plain counts", p.Sigma)
 	case !(p.Alpha >= 0 && p.Alpha <= 1e6):
-		return fmt.Errorf("--alpha %g is out of range: give 0 to 1000000", p.Alpha)
+		return option.Errorf("{Alpha} %g is out of range: give 0 to 1000000", p.Alpha)
 	case !(p.Beta >= 1e-9 && p.Beta <= 1e3):
-		return fmt.Errorf("--beta %g is out of range: give 1e-9 to 1000", p.Beta)
+		return option.Errorf("{Beta} %g is out of range: give 1e-9 to 1000", p.Beta)
 	case p.Threshold < 1:
-		return fmt.Errorf("--threshold %d is out of range: give 1 or more", p.Threshold)
+		return option.Errorf("{Threshold} %d is out of range: give 1 or more", p.Threshold)
 	}
 	return nil
 }
@@ -78,13 +77,13 @@ type Method struct {
 // Load prepares a paper model. Call it within the model's Use.
 func Load(model *format.Model, variant Variant) (*Method, error) {
 	m := &Method{model: model, shape: model.Settings.Shape, grid: geo.Grid{Rows: model.Settings.GridRows}, unknown: variant.Unknown}
-	if json.Unmarshal(model.Settings.Parameters, &m.Parameters) != nil || m.Check() != nil ||
+	if json.Unmarshal(model.Settings.Parameters, &m.Parameters) != nil || Check(m.Parameters) != nil ||
 		m.shape.ValueBytes != 2 || m.grid.Degrees() < FinestGrid || model.Settings.Provenance.Words < 1 {
 		return nil, fmt.Errorf("the paper's parameters: %w", format.ErrDamaged)
 	}
 	if variant.Beta != 0 {
 		m.Beta = variant.Beta
-		if err := m.Check(); err != nil {
+		if err := Check(m.Parameters); err != nil {
 			return nil, err
 		}
 	}
@@ -92,6 +91,25 @@ func Load(model *format.Model, variant Variant) (*Method, error) {
 	m.spreading = sync.OnceValues(m.newSpreading)
 	m.loadZ()
 	return m, nil
+}
+
+// Traits are the same for every paper model. Its probabilities are the raw posterior's, within 100 miles.
+func (m *Method) Traits() method.Traits { return method.Traits{NearKm: 161, Unit: "uses"} }
+
+// Describe gives the parameters.
+func (m *Method) Describe(d *method.Description) { d.Paper = new(m.Parameters) }
+
+// Sites are the distinct points of the training documents.
+func (m *Method) Sites() ([]geo.Point, error) {
+	sites, err := m.model.Sites()
+	if err != nil {
+		return nil, err
+	}
+	points := make([]geo.Point, len(sites.Lat))
+	for i := range points {
+		points[i] = geo.Point{Lat: float64(sites.Lat[i]), Lon: float64(sites.Lon[i])}
+	}
+	return points, nil
 }
 
 func (m *Method) loadZ() {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"geokde/engine/internal/method"
 	"geokde/engine/internal/query"
 	"geokde/format"
 )
@@ -69,7 +70,7 @@ func (s *Scorer) Posterior(q *query.Query) ([]float64, error) {
 			scores[slot] = math.Inf(-1)
 		}
 	}
-	return query.Softmax(scores), nil
+	return method.Softmax(scores), nil
 }
 
 // GridPosterior is the probability of every cell of the globe, by cell number.
@@ -84,7 +85,7 @@ func (s *Scorer) GridPosterior(q *query.Query) ([]float64, error) {
 			scores[cell] = slots[slot]
 		}
 	}
-	return query.Softmax(scores), nil
+	return method.Softmax(scores), nil
 }
 
 // Evidence is each term's log-likelihood at a slot, less a constant of the term.

@@ -3,6 +3,7 @@ package paper
 import (
 	"math"
 
+	"geokde/engine/internal/method"
 	"geokde/engine/internal/query"
 	"geokde/engine/internal/rows"
 	"geokde/engine/internal/tiling"
@@ -27,7 +28,7 @@ const apart = 4096
 // flight is a document under way. Each step ends by asking for the memory of
 // the next, which arrives while the other documents take their steps.
 type flight struct {
-	answer  *query.Answer // nil when the flight is free
+	answer  *method.Answer // nil when the flight is free
 	terms   []kernels.Sparse
 	length  int
 	lacking int32 // what the blocks' bias takes from every score
@@ -41,7 +42,7 @@ type flight struct {
 }
 
 // NewScorer returns a scorer that reads rows from source.
-func (c *Classifier) NewScorer(source *rows.Source) *Scorer {
+func (c *Classifier) NewScorer(source *rows.Source) method.Scorer {
 	s := &Scorer{Classifier: c, reader: source.NewReader(), zeros: make([]byte, c.shape.BlockBytes())}
 	for i := range c.shape.TileCells {
 		setValue(s.zeros, i, 0)
@@ -55,7 +56,7 @@ func (c *Classifier) NewScorer(source *rows.Source) *Scorer {
 }
 
 // Score answers a batch of queries.
-func (s *Scorer) Score(queries []query.Query, answers []query.Answer) error {
+func (s *Scorer) Score(queries []query.Query, answers []method.Answer) error {
 	s.reader.Begin(queries)
 	defer s.reader.End()
 	for i := range s.flights {
@@ -80,7 +81,7 @@ func (s *Scorer) Score(queries []query.Query, answers []query.Answer) error {
 }
 
 // fetch lists a document's summaries, or answers it at once where pruning does not apply.
-func (s *Scorer) fetch(f *flight, q *query.Query, answer *query.Answer) (err error) {
+func (s *Scorer) fetch(f *flight, q *query.Query, answer *method.Answer) (err error) {
 	f.terms, f.length, f.lacking, answer.Slot = f.terms[:0], s.length(q), 0, s.fallback
 	if f.length == 0 {
 		return nil

@@ -7,11 +7,11 @@ import (
 	"geokde/format"
 )
 
-// MakeAll makes every row, and adds them in order.
-func MakeAll(ctx context.Context, model *format.Model, newMaker func() (Maker, error), workers int, add func([]byte) error) error {
+// MakeFirst makes the first count rows, and adds them in order.
+func MakeFirst(ctx context.Context, model *format.Model, count int, newMaker func() (Maker, error), workers int, add func([]byte) error) error {
 	const jobSlots = 2 << 20 // bounds what a worker holds, were every row dense
 	perJob := max(1, jobSlots/model.Settings.Shape.Slots())
-	return ordered.Run(ctx, (model.RowCount()+perJob-1)/perJob, workers, func(turns *ordered.Turns) error {
+	return ordered.Run(ctx, (count+perJob-1)/perJob, workers, func(turns *ordered.Turns) error {
 		return model.Use(func() error {
 			maker, err := newMaker()
 			if err != nil {
@@ -22,7 +22,7 @@ func MakeAll(ctx context.Context, model *format.Model, newMaker func() (Maker, e
 			var ends []int
 			return turns.Each(func(job int) error {
 				made, ends = made[:0], append(ends[:0], 0)
-				for row := job * perJob; row < min((job+1)*perJob, model.RowCount()); row++ {
+				for row := job * perJob; row < min((job+1)*perJob, count); row++ {
 					if err := model.ReadObservations(&observations, uint32(row)); err != nil {
 						return err
 					}

@@ -17,33 +17,40 @@ type Maker func(dst []byte, o *format.Observations) []byte
 // Source knows where each row lies. It is safe for concurrent use.
 type Source struct {
 	model    *format.Model
-	newMaker func() (Maker, error) // nil when the stored rows are used
-	arena    []byte                // the stored rows, or the cache
-	places   []atomic.Uint64       // per row: its start and length in the arena, once it is checked or made
+	newMaker func() (Maker, error)
+	stored   int             // how many of the first rows are taken from the file
+	arenas   [2][]byte       // the stored rows, and the cache
+	places   []atomic.Uint64 // per row: its start, length and arena, once it is checked or made
 
-	release func() error
+	release func() error // nil without a cache
 	used    atomic.Uint64
 	readers sync.RWMutex // emptying the cache waits for those who hold its rows
 }
 
+const (
+	inFile = iota
+	inCache
+)
+
+// A place has the arena in its lowest bit, and above that the length and the start, in multiples of RowAlign.
 const lengthBits = 26
 
-func pack(start, length uint64) uint64 {
-	return start/format.RowAlign<<lengthBits | length/format.RowAlign
+func pack(arena, start, length uint64) uint64 {
+	return (start/format.RowAlign<<lengthBits|length/format.RowAlign)<<1 | arena
 }
 
-// Stored serves the rows in a model's file.
-func Stored(model *format.Model) *Source {
-	return &Source{model: model, arena: model.StoredRows(), places: make([]atomic.Uint64, model.RowCount())}
-}
-
-// OnDemand makes rows as they are needed, and keeps up to cacheBytes of them.
-func OnDemand(model *format.Model, newMaker func() (Maker, error), cacheBytes int) (*Source, error) {
-	arena, release, err := format.Reserve(cacheBytes)
-	if err != nil {
-		return nil, fmt.Errorf("reserving a row cache of %d MB (lower --cache-mb): %w", cacheBytes>>20, err)
+// NewSource serves the rows in the model's file, unless onDemand. It makes the others as they are needed, and keeps up to cacheBytes of them.
+func NewSource(model *format.Model, newMaker func() (Maker, error), onDemand bool, cacheBytes int) (_ *Source, err error) {
+	s := &Source{model: model, newMaker: newMaker, places: make([]atomic.Uint64, model.RowCount())}
+	if !onDemand {
+		s.stored, s.arenas[inFile] = model.StoredRowCount(), model.StoredRows()
 	}
-	return &Source{model: model, newMaker: newMaker, arena: arena, release: release, places: make([]atomic.Uint64, model.RowCount())}, nil
+	if s.stored < model.RowCount() {
+		if s.arenas[inCache], s.release, err = format.Reserve(cacheBytes); err != nil {
+			return nil, fmt.Errorf("reserving a row cache of %d MB (ask for a smaller one): %w", cacheBytes>>20, err)
+		}
+	}
+	return s, nil
 }
 
 // Close frees the cache. No Reader may be in use.
@@ -69,7 +76,7 @@ func (s *Source) NewReader() *Reader { return &Reader{Source: s} }
 
 // Begin keeps the rows that follow valid until End, and readies the way to those of the queries.
 func (r *Reader) Begin(queries []query.Query) {
-	if r.newMaker != nil {
+	if r.release != nil {
 		r.readers.RLock()
 	}
 	r.wanted = r.wanted[:0]
@@ -84,7 +91,7 @@ func (r *Reader) Begin(queries []query.Query) {
 // End gives the rows back. A cache that has run full starts afresh: common
 // words are back at once, and lookups need no bookkeeping.
 func (r *Reader) End() {
-	if r.newMaker == nil {
+	if r.release == nil {
 		return
 	}
 	r.readers.RUnlock()
@@ -94,8 +101,8 @@ func (r *Reader) End() {
 	r.spilled = 0
 	r.readers.Lock()
 	defer r.readers.Unlock()
-	if r.used.Load() > uint64(len(r.arena)) {
-		clear(r.places)
+	if r.used.Load() > uint64(len(r.arenas[inCache])) {
+		clear(r.places[r.stored:])
 		r.used.Store(0)
 	}
 }
@@ -107,7 +114,7 @@ func (r *Reader) Crowded() bool { return r.spilled > 64<<20 }
 func (r *Reader) Ready(row uint32) []byte {
 	if int(row) < len(r.places) {
 		if place := r.places[row].Load(); place != 0 {
-			return r.arena[place>>lengthBits*format.RowAlign:][:place%(1<<lengthBits)*format.RowAlign]
+			return r.arenas[place%2][place>>(lengthBits+1)*format.RowAlign:][:place>>1%(1<<lengthBits)*format.RowAlign]
 		}
 	}
 	return nil
@@ -118,7 +125,7 @@ func (r *Reader) Row(row uint32) ([]byte, error) {
 	if data := r.Ready(row); data != nil {
 		return data, nil
 	}
-	if r.newMaker == nil {
+	if int(row) < r.stored {
 		return r.check(row)
 	}
 	return r.make(row)
@@ -129,28 +136,36 @@ func (r *Reader) check(row uint32) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.places[row].Store(pack(start, end-start))
-	return r.arena[start:end], nil
+	r.places[row].Store(pack(inFile, start, end-start))
+	return r.arenas[inFile][start:end], nil
 }
 
-func (r *Reader) make(row uint32) (_ []byte, err error) {
+// Make returns the row of observations that the model does not store. It is valid until the next call of the reader.
+func (r *Reader) Make(o *format.Observations) (_ []byte, err error) {
 	if r.maker == nil {
 		if r.maker, err = r.newMaker(); err != nil {
 			return nil, err
 		}
 	}
+	r.made = r.maker(r.made[:0], o)
+	return r.made, nil
+}
+
+func (r *Reader) make(row uint32) ([]byte, error) {
 	if err := r.model.ReadObservations(&r.observations, row); err != nil {
 		return nil, err
 	}
-	r.made = r.maker(r.made[:0], &r.observations)
+	if _, err := r.Make(&r.observations); err != nil {
+		return nil, err
+	}
 	length := uint64(len(r.made))
 	end := r.used.Add(length)
-	if end > uint64(len(r.arena)) {
+	if end > uint64(len(r.arenas[inCache])) {
 		r.spilled += len(r.made)
 		return append([]byte(nil), r.made...), nil
 	}
-	cached := r.arena[end-length : end]
+	cached := r.arenas[inCache][end-length : end]
 	copy(cached, r.made)
-	r.places[row].Store(pack(end-length, length))
+	r.places[row].Store(pack(inCache, end-length, length))
 	return cached, nil
 }

@@ -14,6 +14,8 @@ type Cell struct {
 	Number   uint32
 	Position geo.Vector
 	Weight   float64
+
+	Country, Region uint32 // numbers, for Bordered
 }
 
 // RoundUp is the least multiple of the kernels' granule that holds n values.
@@ -26,25 +28,6 @@ func Packed(cells []Cell, capacity int) [][]Cell {
 	}
 	at := bisect(cells, capacity)
 	return append(Packed(cells[:at], capacity), Packed(cells[at:], capacity)...)
-}
-
-// Compact returns tiles that are small where the weight is, and follow the gaps
-// between groups of cells: the number wanted, if there are cells enough, and more if capacity demands.
-func Compact(cells []Cell, capacity, wanted int) [][]Cell {
-	tiles, spreads := [][]Cell{cells}, []float64{scatter(cells)}
-	for {
-		next := slices.IndexFunc(tiles, func(tile []Cell) bool { return len(tile) > capacity })
-		if next < 0 {
-			next = slices.Index(spreads, slices.Max(spreads))
-			if len(tiles) >= RoundUp(max(wanted, len(tiles))) || spreads[next] == 0 {
-				return tiles
-			}
-		}
-		tile := tiles[next]
-		at := bisect(tile, 1)
-		tiles = slices.Replace(tiles, next, next+1, tile[:at], tile[at:])
-		spreads = slices.Replace(spreads, next, next+1, scatter(tile[:at]), scatter(tile[at:]))
-	}
 }
 
 // Centre is the weighted mean position of cells, and their total weight.

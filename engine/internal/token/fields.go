@@ -18,6 +18,8 @@ const (
 	locationWholeTag
 	languageTag
 	extraTag
+	letterTag
+	nameTag
 )
 
 // Class is a kind of key of the Posts tokenizer. Models store these numbers.
@@ -36,6 +38,13 @@ const (
 	LocationWhole
 	LanguageCode
 	ExtraValue
+	Letter   // the rarest of a rare word
+	TownName // in a text; ClassOf gives this for every name
+	RegionName
+	CountryName
+	HomeTown // in a profile; these have no key
+	HomeRegion
+	HomeCountry
 	Classes = int(iota)
 )
 
@@ -43,7 +52,7 @@ const (
 func ClassOf(key []byte) Class {
 	first, _ := utf8.DecodeRune(key)
 	switch {
-	case first >= stemTag && first <= extraTag:
+	case first >= stemTag && first <= nameTag:
 		return Stem + Class(first-stemTag)
 	case first == '#':
 		return Hashtag
@@ -63,6 +72,12 @@ func ClassOf(key []byte) Class {
 // Field is where a key of the class belongs, unless it is among the LocationWords.
 func (c Class) Field() Field {
 	switch {
+	case c >= HomeTown:
+		return Home
+	case c >= TownName:
+		return Name
+	case c == Letter:
+		return Text
 	case c == ExtraValue:
 		return Extra
 	case c == LanguageCode:
@@ -73,6 +88,26 @@ func (c Class) Field() Field {
 		return Text
 	}
 }
+
+// Listed marks, in a stored class, that no post has the word: only a list of places or of a language's words.
+const Listed = 1 << 7
+
+// Unlisted is a stored class without that mark.
+func Unlisted(class uint8) Class { return min(Class(class&^Listed), Class(Classes-1)) }
+
+// StandsIn reports whether keys of the class only stand in for unknown words.
+func (c Class) StandsIn() bool { return c == Stem || c == Letter }
+
+// AppendName appends the key of a place's name, or with more set, the next of its words.
+func AppendName(dst, word []byte, more bool) []byte {
+	if more {
+		return append(append(dst, ' '), word...)
+	}
+	return append(append(dst, nameTag), word...)
+}
+
+// MostNameWords is the length of the longest name that is looked for in a text.
+const MostNameWords = 4
 
 // IsLocationWord tells from a key's first byte whether its class is LocationWord.
 func IsLocationWord(first byte) bool { return first == locationWordTag }
@@ -86,6 +121,8 @@ func Display(key []byte) string {
 		return `"` + string(key[1:]) + `"`
 	case class == Stem:
 		return string(key[1:]) + "…"
+	case class == Letter:
+		return "…" + string(key[1:]) + "…"
 	case class >= LocationWord:
 		return string(key[1:])
 	default:

@@ -26,3 +26,22 @@ func AppendStem(dst, word []byte) []byte {
 	}
 	return append(append(dst, stemTag), word[:end]...)
 }
+
+// AppendLetter appends the key that stands in for a word whose stem is unknown too: its letter with the
+// highest code point, which tends to be the one that fewest languages share (ř, ї, ے). ASCII has none.
+func AppendLetter(dst, word []byte) []byte {
+	if word[0] == '@' {
+		return dst
+	}
+	rarest := rune(0)
+	for i := 0; i < len(word); i++ {
+		if word[i] >= 0xc0 {
+			r, _ := utf8.DecodeRune(word[i:])
+			rarest = max(rarest, r)
+		}
+	}
+	if rarest == 0 || postRules.runes.of(rarest).kind != letter {
+		return dst
+	}
+	return utf8.AppendRune(append(dst, letterTag), rarest)
+}

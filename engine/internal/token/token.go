@@ -4,8 +4,9 @@ package token
 import (
 	"bytes"
 	"fmt"
+	"unicode"
 
-	"geokde/engine/corpus"
+	"geokde/engine/post"
 	"geokde/format"
 )
 
@@ -30,6 +31,13 @@ const (
 	Fields = int(iota)
 )
 
+// The fields that a query has beyond those of the keys.
+const (
+	Name        Field = Extra + 1 + iota // a place that the text names
+	Home                                 // the profile location, as the gazetteer reads it
+	QueryFields = int(Home) + 1
+)
+
 // Batch holds the keys of several documents, in buffers that it reuses.
 type Batch struct {
 	Bytes []byte
@@ -40,61 +48,89 @@ type Batch struct {
 // Key is the text of the i-th key.
 func (b *Batch) Key(i int) []byte { return b.Bytes[b.Keys[i].Start:b.Keys[i].End] }
 
+// UnicodeVersion is that of the tables that the tokenizers follow. A test fails if other tables would change a key.
+const UnicodeVersion = unicode.Version
+
 // Tokenizer serves one goroutine.
 type Tokenizer struct {
-	split    func(*splitter, *Batch, []byte)
-	profile  bool
-	splitter splitter
-	codes    languageCodes
+	split           func(*splitter, *Batch, []byte)
+	profile         bool
+	dropRetweetMark bool
+	splitter        splitter
+	codes           languageCodes
 }
 
-// Options are the choices that a tokenizer leaves open.
-type Options struct {
-	Profile   bool // also read the profile location and the language
-	DropLinks bool // in the Paper tokenizer too
-}
-
-// New returns the named tokenizer.
-func New(name string, o Options) (*Tokenizer, error) {
-	t := &Tokenizer{profile: o.Profile}
-	switch name {
+// New returns the tokenizer of a recipe.
+func New(r *format.Recipe) (*Tokenizer, error) {
+	t := &Tokenizer{profile: r.Profile, dropRetweetMark: r.DropRetweetMark}
+	switch r.Tokenizer {
 	case Paper:
-		t.split, t.splitter.rules, t.splitter.dropLinks = (*splitter).split, &paperRules, o.DropLinks
+		t.split, t.splitter.rules, t.splitter.dropLinks = (*splitter).split, &paperRules, r.DropLinks
 	case Posts:
 		t.split, t.splitter.rules, t.splitter.dropLinks = (*splitter).split, &postRules, true
 	case Geoloc:
 		t.split = splitFeatures
 	default:
-		return nil, fmt.Errorf("the model uses tokenizer %q, which this release lacks; upgrade geokde", name)
+		return nil, fmt.Errorf("the model uses tokenizer %q, which this release lacks; upgrade geokde", r.Tokenizer)
 	}
 	return t, nil
 }
 
 // Tokenize fills b with the keys of the documents.
-func (t *Tokenizer) Tokenize(b *Batch, docs []corpus.Document) {
-	b.Bytes, b.Keys, b.Ends = b.Bytes[:0], b.Keys[:0], b.Ends[:0]
+func (t *Tokenizer) Tokenize(b *Batch, docs []post.Document) {
+	b.Reset()
 	for i := range docs {
 		doc := &docs[i]
 		var ends [Fields]int32
-		t.split(&t.splitter, b, doc.Text)
-		ends[Text] = int32(len(b.Keys))
-		if t.profile && len(doc.Location) > 0 {
-			t.split(&t.splitter, b, doc.Location)
-		}
-		ends[LocationWords] = int32(len(b.Keys))
-		b.addLocation(b.Keys[ends[Text]:])
-		ends[Location] = int32(len(b.Keys))
-		if t.profile && len(doc.Lang) > 0 {
-			b.addTagged(languageTag, t.codes.normal(doc.Lang))
-		}
-		ends[Language] = int32(len(b.Keys))
-		for position, value := range doc.Features {
-			b.addExtra(position, value)
-		}
-		ends[Extra] = int32(len(b.Keys))
+		ends[Text] = t.AddText(b, doc.Text)
+		ends[LocationWords], ends[Location], ends[Language] = t.AddProfile(b, doc.Location, doc.Lang)
+		ends[Extra] = b.AddExtras(doc.Features)
 		b.Ends = append(b.Ends, ends)
 	}
-	b.Bytes = append(b.Bytes, make([]byte, format.KeyPadding)...)
+	b.Pad()
+}
+
+// Reset empties the batch.
+func (b *Batch) Reset() { b.Bytes, b.Keys, b.Ends = b.Bytes[:0], b.Keys[:0], b.Ends[:0] }
+
+// Pad readies the batch for a lookup.
+func (b *Batch) Pad() { b.Bytes = append(b.Bytes, make([]byte, format.KeyPadding)...) }
+
+// HasRetweetMark reports whether a text starts as Twitter starts a retweet.
+func HasRetweetMark(text []byte) bool {
+	return len(text) > 4 && text[0]|0x20 == 'r' && text[1]|0x20 == 't' && text[2] == ' ' && text[3] == '@'
+}
+
+// AddText adds the keys of a text, and returns where they end.
+func (t *Tokenizer) AddText(b *Batch, text []byte) int32 {
+	if t.dropRetweetMark && HasRetweetMark(text) {
+		text = text[len("RT "):]
+	}
+	t.split(&t.splitter, b, text)
+	return int32(len(b.Keys))
+}
+
+// AddProfile adds the keys of LocationWords, Location and Language, and returns where each field ends.
+func (t *Tokenizer) AddProfile(b *Batch, location, lang []byte) (words, own, language int32) {
+	start := len(b.Keys)
+	if t.profile && len(location) > 0 {
+		t.split(&t.splitter, b, location)
+	}
+	words = int32(len(b.Keys))
+	b.addLocation(b.Keys[start:])
+	own = int32(len(b.Keys))
+	if t.profile && len(lang) > 0 {
+		b.addTagged(languageTag, t.codes.normal(lang))
+	}
+	return words, own, int32(len(b.Keys))
+}
+
+// AddExtras adds the keys of further features, and returns where they end.
+func (b *Batch) AddExtras(values [][]byte) int32 {
+	for position, value := range values {
+		b.addExtra(position, value)
+	}
+	return int32(len(b.Keys))
 }
 
 // endKey makes a key of the bytes from start on.

@@ -8,8 +8,11 @@ import (
 
 	"geokde/engine/geo"
 	"geokde/engine/internal/adaptive"
+	"geokde/engine/internal/adaptive/density"
+	"geokde/engine/internal/adaptive/fit"
+	"geokde/engine/internal/method"
 	"geokde/engine/internal/metrics"
-	"geokde/engine/internal/query"
+	"geokde/engine/internal/option"
 	"geokde/engine/internal/tiling"
 	"geokde/engine/internal/token"
 	"geokde/format"
@@ -22,69 +25,103 @@ type AdaptiveOptions struct {
 	NearKm          float64
 	LossPower       float64
 	BackgroundShare float64
+	Gazetteer       *bool // nil uses it where it helps
 	Workers         int
 }
 
-// placed is a corpus whose documents have slots for sites.
+// Adapted is an adaptive model without rows, and what training found.
+type Adapted struct {
+	Model      *format.Model
+	HeldOut    *metrics.Report // nil where authors are too few
+	BoxCentres int
+	Folds      []fit.Fold
+}
+
+// placed is a corpus whose documents have cells, and then slots, for sites.
 type placed struct {
 	*Corpus
 	AdaptiveOptions
-	shape   format.Shape
-	numbers []uint32 // per slot, its cell
-	order   []uint32 // the documents by slot
-	visits  []visit  // cell by cell
-	classes []uint8  // per word
-	listed  []bool   // per word, whether the gazetteer has it
+	authors    int
+	fewAuthors bool // too few to tell a confidence
+	towns      townCells
+
+	cells      []cell // at first in order of region, and then by slot
+	regionKeys []string
+	regions    []uint32 // per slot, a position in regionKeys
+	shape      format.Shape
+	order      []uint32 // the documents by slot
+	visits     []visit
+	classes    []uint8 // per word
+	listed     []bool  // per word, whether a list or the adapted model has it
+	names      []name
 }
 
-// Adaptive makes a model by the adaptive method, without rows, and tells how held-out authors fared. It uses the corpus up.
-func (c *Corpus) Adaptive(ctx context.Context, o AdaptiveOptions) (*format.Model, *metrics.Report, error) {
-	c.addStems()
-	if c.Shareable {
-		c.muteIdentifying()
-	}
-	authors := c.settleAuthors()
-	c.nameBots()
-	c.borrow(o.BackgroundShare)
-	prolific := c.prolific()
-	if o.Grid.Rows == 0 {
-		o.Grid = c.chooseGrid(authors, prolific)
-	}
-	c.dropStrays(c.strays(prolific, o.Grid))
+// Adaptive makes a model by the adaptive method. It uses the corpus up.
+func (c *Corpus) Adaptive(ctx context.Context, o AdaptiveOptions) (a Adapted, err error) {
 	p := &placed{Corpus: c, AdaptiveOptions: o}
+	if a.BoxCentres, err = p.settle(); err != nil {
+		return a, err
+	}
 	parameters, err := p.place()
 	if err != nil {
-		return nil, nil, err
+		return a, err
 	}
-	folds, err := p.folds(ctx)
+	if a.Folds, err = p.folds(ctx); err != nil {
+		return a, err
+	}
+	if err := fit.Weights(ctx, &parameters.Parameters, a.Folds, o.Workers); err != nil {
+		return a, err
+	}
+	var outcomes []fit.Outcome
+	if len(a.Folds) > 0 {
+		if outcomes, err = fit.Calibrate(ctx, parameters, a.Folds, o.Workers); err != nil {
+			return a, err
+		}
+	}
+	stored, err := json.Marshal(parameters)
 	if err != nil {
-		return nil, nil, err
+		return a, err
 	}
-	if err := adaptive.Fit(ctx, parameters, folds, o.Workers); err != nil {
-		return nil, nil, err
+	if a.Model, err = p.model(func(*document) bool { return true }, nil, stored); err != nil {
+		return a, err
 	}
-	outcomes, err := adaptive.Calibrate(ctx, parameters, folds)
-	if err != nil {
-		return nil, nil, err
+	if a.Model.RowCount() == 0 {
+		return a, c.errNoWords()
 	}
+	a.HeldOut = p.report(outcomes, &a.Model.Cells)
+	return a, nil
+}
 
-	draft, x := p.draft(func(*document) bool { return true })
-	words := x.commonest(p.seenEnough)
-	if len(words) == 0 {
-		return nil, nil, c.errNoWords()
+// settle decides which documents count, as whose, and on what grid. It returns how many lie at the centres of boxes.
+func (p *placed) settle() (boxCentres int, err error) {
+	p.settleCopies()
+	p.authors, p.fewAuthors = p.settleAuthors()
+	p.nameBots()
+	p.borrow(p.BackgroundShare)
+	if p.base != nil {
+		if err := p.inherit(); err != nil {
+			return 0, err
+		}
 	}
-	draft.Settings.Provenance.Authors = authors
-	if draft.Settings.Parameters, err = json.Marshal(parameters); err != nil {
-		return nil, nil, err
+	p.Recipe.Profile = p.Recipe.Profile && (p.hasProfile || p.Gazetteer != nil && *p.Gazetteer)
+	if err := p.chooseGazetteer(); err != nil {
+		return 0, err
 	}
-	model, err := c.finish(draft, &x, words, p.classOf)
-	return model, p.report(outcomes, &draft.Cells, draft.Settings.FullestCell), err
+	p.Recipe.LanguageAlone = p.Recipe.Profile
+	boxCentres = p.findTowns()
+	p.addStandIns()
+	prolific := p.prolific()
+	if p.Grid.Rows == 0 {
+		p.Grid = p.chooseGrid(prolific)
+	}
+	p.drop(p.strays(prolific, p.Grid))
+	return boxCentres, nil
 }
 
 // report measures the held-out posts as they were read, or is nil if there are none.
-func (p *placed) report(outcomes []adaptive.Outcome, cells *format.Cells, fullest uint32) *metrics.Report {
+func (p *placed) report(outcomes []fit.Outcome, cells *format.Cells) *metrics.Report {
 	var results []metrics.Result
-	baseline := query.Centroid(cells, slices.Index(cells.Number, fullest))
+	baseline := method.Centroid(cells, slices.Index(cells.Documents, slices.Max(cells.Documents)))
 	for _, o := range outcomes {
 		if o.Natural {
 			results = append(results, metrics.Measure(&o.Estimate, o.Truth, baseline))
@@ -96,108 +133,129 @@ func (p *placed) report(outcomes []adaptive.Outcome, cells *format.Cells, fulles
 	return new(metrics.Summarize(results, p.NearKm))
 }
 
-func (p *placed) classOf(word uint32) uint8 { return p.classes[word] }
-
-func (p *placed) seenEnough(word uint32, sightings int) bool {
-	return p.listed[word] || sightings >= p.Threshold && (!p.Shareable || sightings >= leastAuthors)
-}
-
 // place lays out the cells, gives each document its slot, and returns the parameters to start from.
 func (p *placed) place() (*adaptive.Parameters, error) {
-	for i := range p.docs {
-		p.docs[i].site = p.Grid.Cell(p.docs[i].point())
+	if p.makeCells(); len(p.cells) > adaptive.MostCells {
+		return nil, option.Errorf("cells of %g degrees are too small: the documents fall in %d of them, and the limit is %d; raise {Grid} or leave it out",
+			p.Grid.Degrees(), len(p.cells), adaptive.MostCells)
+	}
+	if p.Shareable {
+		if p.anonymize(p.poolThinCells); !slices.ContainsFunc(p.docs, func(d document) bool { return d.role.isPost() }) && p.base == nil {
+			return nil, p.errNoWords()
+		}
 	}
 	p.classify()
 	p.visits = p.countOncePerAuthor(p.classes)
 
-	var cells []tiling.Cell
-	p.eachCell(func(*document) bool { return true }, func(cell uint32, m cellMasses) {
-		weight := float64(m.documents) + float64(backgroundShare*float64(m.others))
-		cells = append(cells, tiling.Cell{Number: cell, Position: m.centroid.Vector(), Weight: weight})
-	})
-	if len(cells) > adaptive.MostCells {
-		return nil, fmt.Errorf("cells of %g degrees are too small: the documents fall in %d of them, and the limit is %d; raise --grid or leave it out",
-			p.Grid.Degrees(), len(cells), adaptive.MostCells)
+	parameters := &adaptive.Parameters{NearKm: p.NearKm, Exponent: p.LossPower}
+	parameters.PriorCount, parameters.BlockShare = priorCount, 0
+	if p.towns != noTowns {
+		parameters.PriorCount, parameters.BlockShare = priorCountWithTowns, blockShareWithTowns
 	}
-	shape, slots, parameters := adaptive.Layout(p.Grid, cells)
-	parameters.NearKm, parameters.Exponent = p.NearKm, p.LossPower
-	p.numbers = make([]uint32, shape.Slots())
-	for cell, slot := range slots {
-		p.numbers[slot] = cell
+	var slots map[uint32]uint32
+	p.shape, slots, parameters.Tile, parameters.Cell = density.Layout(p.Grid, p.weighCells(parameters.PriorCount))
+	p.moveToSlots(slots)
+	if p.base != nil {
+		p.base.lendParameters(parameters)
 	}
-	for i := range p.docs {
-		p.docs[i].site = slots[p.docs[i].site]
-	}
-	p.shape, p.order = shape, p.sortedBy(bySite)
+	p.placeNames()
 	return parameters, nil
 }
 
-// backgroundShare is what a document that is not a target counts for, in deciding where tiles are small.
-const backgroundShare = 0.05
+const (
+	// Where towns give every cell a prior by its people, little more is needed.
+	priorCount, priorCountWithTowns = 0.2, 0.01
+	// With the towns' cells, tiles are large, and a word that is used all over says nothing of the cells in one.
+	blockShareWithTowns = 0.04
+	// backgroundShare is what a document that is not a target counts for, in deciding where tiles are small.
+	backgroundShare = 0.05
+)
+
+// weighCells lists the cells that have anything, for the layout.
+func (p *placed) weighCells(priorCount float64) (cells []tiling.Cell) {
+	country, region := uint32(0), uint32(0)
+	for i, m := range p.masses(func(*document) bool { return true }) {
+		c := &p.cells[i]
+		if i > 0 && c.region != p.cells[i-1].region {
+			if region++; c.region.Country() != p.cells[i-1].region.Country() {
+				country++
+			}
+		}
+		if m.live {
+			weight := m.documents + float64(backgroundShare*m.others) + priorCount
+			cells = append(cells, tiling.Cell{Number: uint32(i), Position: c.point.Vector(), Weight: weight, Country: country, Region: region})
+		}
+	}
+	return cells
+}
+
+// moveToSlots renumbers the cells. One without a slot has lost its posts to another, which then stands for it.
+func (p *placed) moveToSlots(slots map[uint32]uint32) {
+	cells := make([]cell, p.shape.Slots())
+	p.regions = make([]uint32, len(cells))
+	for number, c := range p.cells {
+		slot, ok := slots[uint32(number)]
+		if !ok {
+			continue
+		}
+		if last := len(p.regionKeys) - 1; last < 0 || p.regionKeys[last] != c.region.Key() {
+			p.regionKeys = append(p.regionKeys, c.region.Key())
+		}
+		cells[slot], p.regions[slot] = c, uint32(len(p.regionKeys)-1)
+	}
+	for i := range p.docs {
+		doc := &p.docs[i]
+		own, ok := slots[doc.ownSite]
+		if doc.site = slots[doc.site]; !ok {
+			own = doc.site
+		}
+		doc.ownSite = own
+	}
+	p.cells, p.order = cells, p.sortedBy(bySite)
+}
 
 func (p *placed) classify() {
 	p.classes, p.listed = make([]uint8, p.words.Len()), make([]bool, p.words.Len())
 	posted := make([]bool, p.words.Len())
 	for i := range p.docs {
+		role := p.docs[i].role
 		for _, u := range p.usesOf(&p.docs[i]) {
-			if u&muted == 0 && p.docs[i].role == gazetteer {
-				p.listed[u] = true
-			} else if u&muted == 0 {
-				posted[u] = true
+			if u&muted == 0 {
+				p.listed[u], posted[u] = p.listed[u] || !role.isPost(), posted[u] || role.isPost() || role == inherited && !p.base.onlyListed[u.word()]
 			}
 		}
 	}
 	for word := range p.classes {
 		if p.classes[word] = uint8(token.ClassOf(p.words.Key(uint32(word)))); p.listed[word] && !posted[word] {
-			p.classes[word] |= adaptive.GazetteerClass
+			p.classes[word] |= token.Listed
 		}
 	}
 }
 
-type cellMasses struct {
-	centroid                           geo.Point
-	documents, others, words, profiles float32
+func (p *placed) seenEnough(word uint32, sightings int) bool {
+	return p.listed[word] || sightings >= p.Threshold && (!p.Shareable || sightings >= leastAuthors)
 }
 
-// eachCell sums the visits that are kept, cell by cell.
-func (p *placed) eachCell(keep func(*document) bool, visit func(site uint32, m cellMasses)) {
-	var docs []uint32
-	for rest := p.visits; len(rest) > 0; {
-		var documents, others, words, profiles uint64
-		site := p.docs[rest[0].doc].site
-		for docs = docs[:0]; len(rest) > 0 && p.docs[rest[0].doc].site == site; rest = rest[1:] {
-			v, doc := rest[0], &p.docs[rest[0].doc]
-			if !keep(doc) {
-				continue
-			}
-			docs, words = append(docs, v.doc), words+uint64(v.words)*uint64(doc.weight)
-			if doc.role.shapesPrior() {
-				documents++
-			} else {
-				others += uint64(doc.weight)
-			}
-			if v.profile {
-				profiles += uint64(doc.weight)
-			}
-		}
-		if len(docs) > 0 {
-			visit(site, cellMasses{p.centreOf(p.Grid, docs), float32(documents), float32(others), float32(words), float32(profiles)})
-		}
+// model makes one of the documents that are kept. Unless wanted is nil, it leaves out the words of texts that are not in it.
+func (p *placed) model(keep func(*document) bool, wanted map[string]bool, parameters []byte) (*format.Model, error) {
+	draft := &format.Draft{Settings: p.settings(adaptive.Name, p.Grid, p.shape), Cells: p.cellColumns(keep)}
+	draft.Settings.Parameters, draft.Settings.Provenance.Authors = parameters, p.authors
+	if draft.Settings.Provenance.Towns = p.towns != noTowns; p.base != nil {
+		p.base.addProvenance(&draft.Settings.Provenance)
 	}
-}
-
-// draft lays out a model of the documents that are kept, and indexes their words.
-func (p *placed) draft(keep func(*document) bool) (*format.Draft, index) {
-	draft := &format.Draft{Settings: p.settings(adaptive.Name, p.Grid, p.shape), Cells: format.NewCells(p.shape)}
-	cells := &draft.Cells
-	p.eachCell(keep, func(slot uint32, m cellMasses) {
-		cells.Set(int(slot), p.numbers[slot], m.centroid.Lat, m.centroid.Lon, m.documents, m.words)
-		cells.Profiles[slot] = m.profiles
-		cells.Candidates.Add(p.numbers[slot])
+	x := p.invert(slices.DeleteFunc(slices.Clone(p.order), func(i uint32) bool { return !keep(&p.docs[i]) }))
+	draft.Cells.Affinity = p.affinity(&x)
+	words := x.commonest(func(word uint32, sightings int) bool {
+		return (wanted == nil || wanted[string(p.words.Key(word))] || token.Unlisted(p.classes[word]) >= token.Stem) && p.seenEnough(word, sightings)
 	})
-	draft.Settings.FullestCell = cells.Number[slices.Index(cells.Documents, slices.Max(cells.Documents))]
-	docs := slices.DeleteFunc(slices.Clone(p.order), func(i uint32) bool { return !keep(&p.docs[i]) })
-	x := p.invert(docs)
-	cells.Affinity = p.affinity(&x)
-	return draft, x
+	v := newVocabulary(draft)
+	for _, word := range words {
+		v.add(p.words.Key(word), x.observations(&v.scratch, word, p.classes[word]))
+	}
+	p.addNames(v, keep, wanted)
+	model, err := v.finish()
+	if err != nil {
+		return nil, fmt.Errorf("making the model: %w", err)
+	}
+	return model, nil
 }

@@ -10,7 +10,7 @@ func (p *placed) affinity(x *index) []float32 {
 	var tileOf []int
 	for word, class := range p.classes {
 		sites := x.of(uint32(word))
-		if len(sites) < 2 || len(sites) > rare || p.listed[word] || class != uint8(token.Word) && class != uint8(token.Unspaced) {
+		if len(sites) < 2 || len(sites) > rare || class != uint8(token.Word) && class != uint8(token.Unspaced) {
 			continue
 		}
 		tileOf = tileOf[:0]

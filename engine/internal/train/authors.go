@@ -5,33 +5,28 @@ import (
 	"slices"
 
 	"geokde/engine/geo"
-	"geokde/engine/internal/adaptive"
 	"geokde/engine/internal/token"
 )
 
-// settleAuthors returns the number of authors. Where they are few and roam, as in one person's archive,
-// every post becomes its own. Those who stay put stay whole: held out, a post of theirs would be too easy to place.
-func (c *Corpus) settleAuthors() int {
-	const few = 20
-	var authors []uint64
+// settleAuthors returns the number of authors, and whether they are too few for their errors to tell a confidence.
+// Where they are few and roam, as in one person's archive, every post becomes its own, so that it counts in every cell.
+func (c *Corpus) settleAuthors() (n int, tooFew bool) {
+	const few, leastToCalibrate = 20, 12
+	authors := make([]uint64, len(c.docs))
 	for i := range c.docs {
-		if c.docs[i].role != gazetteer {
-			authors = append(authors, c.docs[i].author)
-		}
+		authors[i] = c.docs[i].author
 	}
 	slices.Sort(authors)
-	if n := len(slices.Compact(authors)); n >= few || c.Shareable || c.authorsStayPut() {
-		return n
+	n = len(slices.Compact(authors))
+	if n >= few || c.Shareable || c.authorsStayPut() {
+		return n, n < leastToCalibrate
 	}
 	for i := range c.docs {
 		if doc := &c.docs[i]; !doc.anonymous {
-			doc.anonymous, doc.author = true, 0
-			for _, u := range c.usesOf(doc) {
-				doc.author = mix(doc.author, uint64(u.word()))
-			}
+			doc.anonymous, doc.author = true, doc.text
 		}
 	}
-	return c.posts
+	return n, n < leastToCalibrate
 }
 
 // authorsStayPut reports whether the authors' own centres account for most of the posts' spread.
@@ -47,7 +42,7 @@ func (c *Corpus) authorsStayPut() bool {
 		}
 		return squares
 	}
-	posts := slices.DeleteFunc(c.sortedBy(byAuthor), func(i uint32) bool { return c.docs[i].role == gazetteer })
+	posts := c.sortedBy(byAuthor)
 	own := 0.0
 	for docs := range c.runs(posts, byAuthor) {
 		own += spread(docs)
@@ -57,7 +52,7 @@ func (c *Corpus) authorsStayPut() bool {
 
 // borrow picks background authors, by hash, until they have about the given share of the posts that shape the prior.
 func (c *Corpus) borrow(share float64) {
-	var posts [gazetteer + 1]float64
+	var posts [roles]float64
 	for i := range c.docs {
 		posts[c.docs[i].role]++
 	}
@@ -92,7 +87,7 @@ type visit struct {
 }
 
 // countOncePerAuthor mutes an author's uses of a word beyond one per cell, and
-// beyond a few cells, so that no author owns a word. It returns the visits in order of site.
+// beyond a few cells, so that no author owns a word. It returns the visits.
 func (c *Corpus) countOncePerAuthor(classes []uint8) []visit {
 	const mostCells = 3
 	type lastUse struct {
@@ -102,7 +97,7 @@ func (c *Corpus) countOncePerAuthor(classes []uint8) []visit {
 	}
 	last := make([]lastUse, c.words.Len())
 	for word, class := range classes {
-		last[word].text = token.Class(class&^adaptive.GazetteerClass).Field() == token.Text
+		last[word].text = token.Unlisted(class).Field() == token.Text
 	}
 	visits := make([]visit, 0, len(c.docs))
 	for docs := range c.runs(c.sortedBy(identity), identity) {
@@ -136,23 +131,24 @@ func (c *Corpus) countOncePerAuthor(classes []uint8) []visit {
 			visits = append(visits, v)
 		}
 	}
-	capWords(visits)
-	slices.SortFunc(visits, func(a, b visit) int {
-		return cmp.Or(cmp.Compare(c.docs[a.doc].site, c.docs[b.doc].site), cmp.Compare(a.doc, b.doc))
-	})
+	c.capWords(visits)
 	return visits
 }
 
 // capWords keeps an author who writes without end from drowning a cell's other words.
-func capWords(visits []visit) {
-	const sampleSize = 10000
-	var sample []uint32
+func (c *Corpus) capWords(visits []visit) {
+	const sampleSize, percentile, times = 10000, 95, 4
+	sample := []uint32{0}
 	for i := 0; i < len(visits); i += 1 + len(visits)/sampleSize {
-		sample = append(sample, visits[i].words)
+		if c.docs[visits[i].doc].role.isPost() {
+			sample = append(sample, visits[i].words)
+		}
 	}
 	slices.Sort(sample)
-	most := 4 * max(1, sample[(len(sample)-1)*95/100])
-	for i := range visits {
-		visits[i].words = min(visits[i].words, most)
+	most := times * max(1, sample[len(sample)*percentile/100])
+	for i, v := range visits {
+		if c.docs[v.doc].role.isPost() {
+			visits[i].words = min(v.words, most)
+		}
 	}
 }

@@ -2,38 +2,68 @@
 package train
 
 import (
-	"encoding/binary"
 	"errors"
+	"slices"
 
-	"github.com/cespare/xxhash/v2"
-
-	"geokde/engine/corpus"
 	"geokde/engine/geo"
 	"geokde/engine/internal/intern"
+	"geokde/engine/internal/query"
 	"geokde/engine/internal/token"
+	"geokde/engine/places"
 	"geokde/format"
 )
 
 // Reading says how documents become words.
 type Reading struct {
-	Tokenizer string
-	Profile   bool     // whether profile location and language are features
-	Features  []string // the names of further fields that are
-	Stopwords []string
+	Recipe    format.Recipe
 	Shareable bool
 	Note      string
+	HoldOut   bool // keep the texts of some authors, to fit and calibrate on
 }
 
-// Corpus is the training documents as word numbers. No text is kept but the vocabulary.
+// PaperRecipe is the recipe of a paper model.
+func PaperRecipe(tokenizer string, shareable bool) format.Recipe {
+	return format.Recipe{Tokenizer: tokenizer, Unicode: token.UnicodeVersion, DropLinks: shareable, Repeats: true}
+}
+
+// AdaptiveRecipe is the recipe of an adaptive model, but for the gazetteer, which training decides on.
+func AdaptiveRecipe(profile bool, features []string) format.Recipe {
+	return format.Recipe{
+		Tokenizer: token.Posts, Unicode: token.UnicodeVersion, DropLinks: true, DropRetweetMark: true, Stems: true, Letters: true,
+		Profile: profile, LanguageAlone: profile, Features: features,
+	}
+}
+
+// Stop adds stopwords to a recipe.
+func Stop(recipe *format.Recipe, words []string) error {
+	tokenizer, err := token.New(recipe)
+	if err != nil {
+		return err
+	}
+	var batch token.Batch
+	for _, word := range words {
+		tokenizer.AddText(&batch, []byte(word))
+	}
+	hashes := slices.Clone(recipe.Stopwords)
+	for i := range batch.Keys {
+		hashes = append(hashes, query.StopwordHash(batch.Key(i)))
+	}
+	slices.Sort(hashes)
+	recipe.Stopwords = slices.Compact(hashes)
+	return nil
+}
+
+// Corpus is the training documents as word numbers. No text is kept but the vocabulary, and that of authors to hold out.
 type Corpus struct {
 	Reading
 	words      intern.Table
-	stopwords  int // they have the lowest numbers
+	stopped    []bool // per word
 	docs       []document
 	uses       []use
-	posts      int // documents that are not gazetteer entries
-	towns      int
+	texts      heldTexts
+	posts      int // documents that people wrote
 	hasProfile bool
+	base       *base // the model that is being adapted, if any
 }
 
 // Role is what a document may teach.
@@ -42,117 +72,70 @@ type Role uint8
 // The roles.
 const (
 	Target     Role = iota // resembles what will be located: gives the prior and the held-out authors too
+	Seed                   // a target without a geotag, placed where its author's profile says
 	Background             // only tells where words are used
 	borrowed               // background that also gives the prior and is held out for fitting, though not for calibration
-	gazetteer
+	listed                 // made from a list of a language's words
+	inherited              // made from the counts of the model that is being adapted
+	roles
 )
 
-func (r Role) shapesPrior() bool { return r == Target || r == borrowed }
+func (r Role) shapesPrior() bool { return r == Target || r == Seed || r == borrowed }
+func (r Role) isPost() bool      { return r < listed }
 
 type document struct {
-	start     uint64 // in uses
-	length    uint32
-	lat, lon  float32
-	site      uint32 // set by the method
-	author    uint64 // a hash of the author, or else of the words
-	anonymous bool
+	start    uint64 // in uses
+	author   uint64 // a hash of the author, or else of the words
+	text     uint64 // a hash of the text's first words, which its copies share; 0 without words
+	length   uint32
+	lat, lon float32
+	weight   uint32 // how many sightings each use is
+	held     int32  // its place among the held texts, plus one
+
+	// Set by the method.
+	site    uint32        // where its words count
+	ownSite uint32        // where it lies: the same, unless a shareable model has too few authors there
+	town    places.TownID // that stands for it
+	vague   bool          // its geotag is the centre of a large area, and the town is drawn from there
+
 	role      Role
-	weight    uint8 // how many sightings each use is
+	anonymous bool
+	retweet   bool
+	echo      bool // a retweet, or a text that an earlier document has
 }
 
 func (d *document) point() geo.Point { return geo.Point{Lat: float64(d.lat), Lon: float64(d.lon)} }
 
-// use is a word's number, with flags.
+// use is a word's number, with a flag.
 type use uint32
 
-const (
-	muted      use = 1 << 31 // is no sighting
-	inLocation use = 1 << 30 // a word of the text, met in the profile
-)
+// muted marks a use that is no sighting.
+const muted use = 1 << 31
 
-func (u use) word() uint32 { return uint32(u &^ (muted | inLocation)) }
+func (u use) word() uint32 { return uint32(u &^ muted) }
 
 func (c *Corpus) usesOf(d *document) []use { return c.uses[d.start:][:d.length] }
 
 // NewCorpus returns an empty corpus.
 func NewCorpus(r Reading) (*Corpus, error) {
-	c := &Corpus{Reading: r}
-	tokenizer, err := c.newTokenizer()
-	if err != nil {
-		return nil, err
-	}
-	var batch token.Batch
-	for _, word := range r.Stopwords {
-		tokenizer.Tokenize(&batch, []corpus.Document{{Text: []byte(word)}})
-		for i := range batch.Keys {
-			c.words.Add(batch.Key(i), intern.Hash(batch.Key(i)))
-		}
-	}
-	c.stopwords = c.words.Len()
-	return c, nil
+	_, err := token.New(&r.Recipe)
+	return &Corpus{Reading: r}, err
 }
 
-func (c *Corpus) newTokenizer() (*token.Tokenizer, error) {
-	return token.New(c.Tokenizer, token.Options{Profile: c.Profile, DropLinks: c.Shareable})
-}
-
-// Chunk is a batch of documents made ready for Add.
-type Chunk struct {
-	batch  token.Batch
-	hashes []uint32
-	docs   []document
-	tagged []corpus.Document
-}
-
-// Preparer does the part of adding documents that can run in parallel. It serves one goroutine.
-type Preparer struct {
-	tokenizer *token.Tokenizer
-	text      []byte
-}
-
-// NewPreparer returns a preparer for the corpus.
-func (c *Corpus) NewPreparer() *Preparer {
-	tokenizer, _ := c.newTokenizer() // NewCorpus has made one
-	return &Preparer{tokenizer: tokenizer}
-}
-
-// Prepare fills a chunk with those documents that have a geotag.
-func (p *Preparer) Prepare(chunk *Chunk, docs []corpus.Document, role Role) {
-	chunk.tagged, chunk.docs, chunk.hashes = chunk.tagged[:0], chunk.docs[:0], chunk.hashes[:0]
-	for i := range docs {
-		if docs[i].Geotagged {
-			chunk.tagged = append(chunk.tagged, docs[i])
-		}
+// number gives a key its word's number.
+func (c *Corpus) number(key []byte, hash uint32) uint32 {
+	word, added := c.words.Add(key, hash)
+	if added {
+		_, stopped := slices.BinarySearch(c.Recipe.Stopwords, hash)
+		c.stopped = append(c.stopped, stopped)
 	}
-	p.tokenizer.Tokenize(&chunk.batch, chunk.tagged)
-	for i := range chunk.batch.Keys {
-		chunk.hashes = append(chunk.hashes, intern.Hash(chunk.batch.Key(i)))
-	}
-	start := 0
-	for i := range chunk.tagged {
-		doc, end := &chunk.tagged[i], int(chunk.batch.Ends[i][token.Extra])
-		author := doc.User
-		if len(author) == 0 {
-			// Numbers are left out, since they are all that changes between the posts of many bots.
-			p.text = p.text[:0]
-			for k := start; k < end; k++ {
-				if chunk.batch.Key(k)[0]-'0' > 9 {
-					p.text = binary.LittleEndian.AppendUint32(p.text, chunk.hashes[k])
-				}
-			}
-			author = p.text
-		}
-		chunk.docs = append(chunk.docs, document{
-			length: uint32(end - start), lat: float32(doc.Geotag.Lat), lon: float32(doc.Geotag.Lon),
-			author: xxhash.Sum64(author), anonymous: len(doc.User) == 0, role: role, weight: 1,
-		})
-		start = end
-	}
+	return word
 }
 
 // Add appends a chunk's documents. The order of calls decides the model's bytes.
 func (c *Corpus) Add(chunk *Chunk) error {
-	if c.words.Len()+len(chunk.hashes) >= int(inLocation) {
+	const mostWords = 1 << 30
+	if c.words.Len()+len(chunk.hashes) >= mostWords {
 		return errors.New("the corpus has over a billion distinct words: train on a part of it")
 	}
 	k := int32(0)
@@ -160,21 +143,23 @@ func (c *Corpus) Add(chunk *Chunk) error {
 		doc.start = uint64(len(c.uses))
 		ends := &chunk.batch.Ends[i]
 		for ; k < ends[token.Extra]; k++ {
-			word, _ := c.words.Add(chunk.batch.Key(int(k)), chunk.hashes[k])
-			u := use(word)
 			if k >= ends[token.Text] && k < ends[token.LocationWords] {
-				u |= inLocation | muted
+				continue // looked up, and never trained on
 			}
-			if int(word) < c.stopwords {
+			u := use(c.number(chunk.batch.Key(int(k)), chunk.hashes[k]))
+			if c.stopped[u] {
 				u |= muted
 			}
 			c.uses = append(c.uses, u)
 		}
-		c.hasProfile = c.hasProfile || ends[token.Language] > ends[token.Text]
-		c.docs = append(c.docs, doc)
-		if doc.role != gazetteer {
-			c.posts++
+		doc.length = uint32(uint64(len(c.uses)) - doc.start)
+		if doc.role.isPost() {
+			c.posts, c.hasProfile = c.posts+1, c.hasProfile || ends[token.Language] > ends[token.Text]
 		}
+		if c.HoldOut && doc.role.isPost() {
+			doc.held = c.texts.offer(&chunk.tagged[i], doc.author)
+		}
+		c.docs = append(c.docs, doc)
 	}
 	return nil
 }
@@ -182,9 +167,12 @@ func (c *Corpus) Add(chunk *Chunk) error {
 // Posts is the number of documents added.
 func (c *Corpus) Posts() int { return c.posts }
 
+// Uses is the number of words in them, at four bytes each.
+func (c *Corpus) Uses() int { return len(c.uses) }
+
 func (c *Corpus) settings(method string, grid geo.Grid, shape format.Shape) format.Settings {
 	return format.Settings{
-		Method: method, Tokenizer: c.Tokenizer, GridRows: grid.Rows, Shape: shape, Profile: c.hasProfile, Features: c.Features,
-		Provenance: format.Provenance{Documents: c.posts, Shareable: c.Shareable, Gazetteer: c.towns > 0, Note: c.Note},
+		Method: method, Recipe: c.Recipe, GridRows: grid.Rows, Shape: shape,
+		Provenance: format.Provenance{Documents: c.posts, Shareable: c.Shareable, Gazetteer: c.Recipe.Gazetteer != "", Note: c.Note},
 	}
 }

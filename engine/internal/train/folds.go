@@ -3,40 +3,59 @@ package train
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"geokde/engine/geo"
-	"geokde/engine/internal/adaptive"
+	"geokde/engine/internal/adaptive/fit"
 	"geokde/engine/internal/query"
 	"geokde/engine/internal/token"
-	"geokde/format"
+	"geokde/engine/internal/toponym"
+	"geokde/engine/post"
 )
 
 // Fitting needs about this many held-out posts, or fewer if they are long. A
 // large corpus gives them in one fold, and a small one by cross-validation.
 const (
-	heldPosts      = 24000
+	heldPosts      = 32_000
 	heldWords      = 1_500_000
+	leastHeldPosts = 2000
 	leastFolds     = 10
 	postsPerAuthor = 8 // so that the prolific do not decide the fit
 )
 
-func (p *placed) folds(ctx context.Context) (folds []adaptive.Fold, err error) {
+// canBeHeld leaves out a retweet, whose words are not its author's and whose geotag may not be. A seed's is where its author lives.
+func (p *placed) canBeHeld(d *document) bool {
+	return d.role.shapesPrior() && (!d.retweet || d.role == Seed)
+}
+
+func (p *placed) folds(ctx context.Context) (folds []fit.Fold, err error) {
+	if p.fewAuthors || p.atOnePoint() {
+		return nil, nil
+	}
 	var authors [][]uint32
 	posts, words := 0, 0
 	for docs := range p.runs(p.sortedBy(identity), identity) {
-		if docs = slices.DeleteFunc(docs, func(i uint32) bool { return !p.docs[i].role.shapesPrior() }); len(docs) > 0 {
+		if docs = slices.DeleteFunc(docs, func(i uint32) bool { return !p.canBeHeld(&p.docs[i]) }); len(docs) > 0 {
 			authors = append(authors, docs)
-			for _, i := range sample(&p.docs[docs[0]], docs) {
+			for _, i := range p.sample(docs) {
 				posts, words = posts+1, words+int(p.docs[i].length)
 			}
 		}
 	}
-	wanted := max(min(heldPosts, int(int64(heldWords)*int64(posts)/int64(words+1))), 2000)
-	count := uint64(max(leastFolds, posts/wanted))
-	for fold := uint64(0); fold < count && int(fold)*posts < wanted*int(count)*9/10; fold++ {
-		kept := func(d *document) bool { return mix(identity(d), 0)%count != fold || d.role == gazetteer }
-		held := slices.DeleteFunc(slices.Clone(authors), func(docs []uint32) bool { return kept(&p.docs[docs[0]]) })
+	wanted := max(min(heldPosts, int(int64(heldWords)*int64(posts)/int64(words+1))), leastHeldPosts)
+	count := uint64(max(leastFolds, posts/wanted, 1<<p.texts.halvings))
+	for fold := uint64(0); fold < count>>p.texts.halvings && int(fold)*posts < wanted*int(count)*9/10; fold++ {
+		kept := func(d *document) bool { return !d.role.isPost() || lotOf(d.author)/(math.MaxUint64/count+1) != fold }
+		var held [][]uint32
+		for _, docs := range authors {
+			if kept(&p.docs[docs[0]]) {
+				continue
+			}
+			if docs = slices.DeleteFunc(docs, func(i uint32) bool { return p.texts.of(&p.docs[i]) == nil }); len(docs) > 0 {
+				held = append(held, docs)
+			}
+		}
 		if len(held) == 0 || len(held) == len(authors) {
 			continue
 		}
@@ -49,15 +68,17 @@ func (p *placed) folds(ctx context.Context) (folds []adaptive.Fold, err error) {
 	return folds, nil
 }
 
-// sample is a few of an author's posts, evenly spaced. An anonymous author's are all the same.
-func sample(first *document, docs []uint32) []uint32 {
-	if first.anonymous {
-		return docs[:1]
-	}
-	return spaced(docs, postsPerAuthor)
+// atOnePoint reports posts that no model could place wrongly, so that their errors say nothing.
+func (p *placed) atOnePoint() bool {
+	return p.base == nil && !slices.ContainsFunc(p.docs, func(d document) bool { return d.role.isPost() && d.ownSite != p.docs[0].ownSite })
 }
 
-func spaced(docs []uint32, most int) []uint32 {
+// sample is a few of an author's posts, evenly spaced. An anonymous author's are all the same.
+func (p *placed) sample(docs []uint32) []uint32 {
+	most := postsPerAuthor
+	if first := &p.docs[docs[0]]; first.anonymous {
+		most = 1
+	}
 	if len(docs) <= most {
 		return docs
 	}
@@ -68,114 +89,71 @@ func spaced(docs []uint32, most int) []uint32 {
 	return picked
 }
 
-// fold makes a model without the held authors that knows only the words they use.
-func (p *placed) fold(held [][]uint32, kept func(*document) bool) (adaptive.Fold, error) {
-	groups := p.groups(held)
-	wanted := make([]bool, p.words.Len())
-	for _, docs := range groups {
-		for _, i := range docs {
-			for _, u := range p.usesOf(&p.docs[i]) {
-				wanted[u.word()] = true
-			}
+// fold makes a model without the held authors that knows only the words they use, and their queries by its recipe.
+func (p *placed) fold(held [][]uint32, kept func(*document) bool) (f fit.Fold, err error) {
+	wanted := map[string]bool{}
+	tokenizer, batch := p.NewPreparer().tokenizer, token.Batch{}
+	for _, i := range slices.Concat(held...) {
+		tokenizer.Tokenize(&batch, []post.Document{*p.texts.of(&p.docs[i])})
+		for k := range batch.Keys {
+			wanted[string(batch.Key(k))] = true
 		}
 	}
-	draft, x := p.draft(kept)
-	words, rows := x.commonest(func(word uint32, sightings int) bool { return wanted[word] && p.seenEnough(word, sightings) }), map[uint32]uint32{}
-	for i, row := range x.encode(draft, words, p.classOf) {
-		rows[words[i]] = row
+	f.Authors = len(held)
+	if f.Model, err = p.model(kept, wanted, nil); err != nil {
+		return f, err
 	}
-	draft.Vocabulary = format.NewVocabulary(0)
-	model, err := draft.Model()
-	f := adaptive.Fold{Model: model, Authors: len(held)}
-	for n, docs := range groups {
-		points := make([]geo.Point, len(docs))
-		for k, i := range docs {
-			points[k] = p.docs[i].point()
+	gazetteer, err := toponym.Open(f.Model)
+	if err != nil {
+		return f, err
+	}
+	b := caseBuilder{model: f.Model}
+	if b.Builder, err = query.NewBuilder(f.Model, gazetteer, false); err != nil {
+		return f, err
+	}
+	for n, group := range p.groups(held) {
+		points, posts := make([]geo.Point, len(group.docs)), make([]post.Document, len(group.docs))
+		for k, i := range group.docs {
+			points[k], posts[k] = p.docs[i].point(), *p.texts.of(&p.docs[i])
 		}
-		home := &p.docs[docs[geo.Medoid(points)]]
-		for k, q := range p.variants(p.query(docs, rows), n) {
-			f.Cases = append(f.Cases, adaptive.Case{Query: q, Truth: home.point(), Slot: int(home.site), Natural: k == 0 && len(docs) == 1, FitOnly: home.role == borrowed})
+		home := &p.docs[group.docs[geo.Medoid(points)]]
+		b.like = fit.Case{Truth: home.point(), Slot: int(home.ownSite), FitOnly: home.role == borrowed, Seed: home.role == Seed}
+		if err := b.addVariants(posts, n, group.oneAuthor); err != nil {
+			return f, err
 		}
 	}
-	return f, err
+	f.Cases = b.cases
+	return f, nil
 }
 
-// groups lists the sets of posts to be located: single ones, and authors' together.
-// Where few authors have several, posts from one cell stand in for an author's.
-func (p *placed) groups(held [][]uint32) (groups [][]uint32) {
-	const mostPooled = 200
+// group is posts to be located together.
+type group struct {
+	docs      []uint32
+	oneAuthor bool
+}
+
+// groups lists single posts, and authors' together. Where few authors have several, posts from one cell stand in for an author's.
+func (p *placed) groups(held [][]uint32) (groups []group) {
+	const singlesPerGroup, usualCell, mostExtra = 50, 32, 7
 	var singles []uint32
 	for _, docs := range held {
-		first := &p.docs[docs[0]]
-		singles = append(singles, sample(first, docs)...)
-		if len(docs) > 1 && !first.anonymous {
-			groups = append(groups, spaced(docs, mostPooled))
+		singles = append(singles, p.sample(docs)...)
+		if len(docs) > 1 && !p.docs[docs[0]].anonymous {
+			groups = append(groups, group{docs, true})
 		}
 	}
-	if enough := len(singles) / 50; len(groups) < enough {
+	if len(groups) < len(singles)/singlesPerGroup {
 		byCell := slices.Clone(singles)
 		slices.SortStableFunc(byCell, func(a, b uint32) int { return int(p.docs[a].site) - int(p.docs[b].site) })
 		for docs := range p.runs(byCell, bySite) {
 			// A cell's chance follows its number of posts, as an author's would.
-			if hash := mix(uint64(docs[0]), 1); len(docs) > 1 && int(hash%32) < len(docs) {
-				groups = append(groups, docs[:min(len(docs), 2+int(hash>>8%7))])
+			if hash := mix(uint64(docs[0]), 1); len(docs) > 1 && int(hash%usualCell) < len(docs) {
+				groups = append(groups, group{docs: docs[:min(len(docs), 2+int(hash>>8%mostExtra))]})
 			}
 		}
 	}
 	for i := range singles {
-		groups = append(groups, singles[i:i+1])
+		groups = append(groups, group{singles[i : i+1], true})
 	}
 	return groups
-}
-
-func (p *placed) query(docs []uint32, rows map[uint32]uint32) query.Query {
-	q, seen := query.Query{Posts: len(docs)}, map[use]bool{}
-	for _, i := range docs {
-		known := false
-		for _, u := range p.usesOf(&p.docs[i]) {
-			class := token.Class(p.classes[u.word()] &^ adaptive.GazetteerClass)
-			if class == token.Stem && known {
-				continue
-			}
-			var row uint32
-			if row, known = rows[u.word()]; !known || seen[u&^muted] {
-				continue
-			}
-			seen[u&^muted] = true
-			field := class.Field()
-			if u&inLocation != 0 {
-				field = token.LocationWords
-			}
-			q.Terms = append(q.Terms, query.Term{Word: format.Word{ID: u.word(), Row: row}, Count: 1, Field: field})
-		}
-	}
-	return without(q, func(query.Term) bool { return false })
-}
-
-func without(q query.Query, drop func(query.Term) bool) query.Query {
-	q.Terms, q.Words = slices.DeleteFunc(slices.Clone(q.Terms), drop), 0
-	for _, term := range q.Terms {
-		if term.Field <= token.Location {
-			q.Words++
-		}
-	}
-	return q
-}
-
-// variants is a query, then the same as other inputs would give it: without the
-// profile, without the language, or as short as a tweet. The model has to be calibrated for those too.
-func (p *placed) variants(q query.Query, n int) []query.Query {
-	const long = 100
-	all := []query.Query{q}
-	if text := without(q, func(t query.Term) bool { return t.Field != token.Text }); len(text.Terms) < len(q.Terms) {
-		all = append(all, text)
-		if partial := without(q, func(t query.Term) bool { return t.Field >= token.Language }); n%3 == 0 && len(partial.Terms) > len(text.Terms) {
-			all = append(all, partial)
-		}
-	}
-	if len(q.Terms) > long && q.Posts == 1 {
-		q.Terms = q.Terms[:4+n%32]
-		all = append(all, without(q, func(query.Term) bool { return false }))
-	}
-	return all
 }

@@ -49,7 +49,7 @@ func Import(f *geolocfile.File, p paper.Parameters) (*format.Model, error) {
 			draft.Cells.Candidates.Add(uint32(cell))
 		}
 	}
-	return s.finish(draft, &s.index, words, noClass)
+	return s.finish(draft, words)
 }
 
 // documentMasses undoes the prior, whose least value is that of a cell with α alone.
@@ -70,7 +70,7 @@ func documentMasses(prior []float32, alpha float64) ([]float32, error) {
 
 func importedSites(f *geolocfile.File) *paperSites {
 	s := &paperSites{
-		Corpus: &Corpus{Reading: Reading{Tokenizer: token.Geoloc, Note: "converted from a model of geoloc"}, words: f.Words},
+		Corpus: &Corpus{Reading: Reading{Recipe: PaperRecipe(token.Geoloc, false), Note: "converted from a model of geoloc"}, words: f.Words},
 		index:  index{starts: make([]uint64, f.Words.Len()+2), sites: make([]uint32, 0, len(f.Occurrences))},
 		points: f.Sites, documents: slices.Repeat([]float32{1}, len(f.Sites)),
 	}

@@ -2,11 +2,10 @@ package train
 
 import (
 	"cmp"
-	"encoding/binary"
 	"errors"
+	"math"
 	"slices"
 
-	"geokde/engine/internal/intern"
 	"geokde/format"
 )
 
@@ -64,60 +63,23 @@ func (x *index) commonest(pass func(word uint32, sightings int) bool) []uint32 {
 	return words
 }
 
-// encode stores the words' observations in the draft, equal ones once, and returns each word's row.
-func (x *index) encode(draft *format.Draft, words []uint32, classOf func(word uint32) uint8) []uint32 {
-	const fewSites = 4 // beyond which equal observations are too rare to look for
-	var (
-		o      format.Observations
-		seen   intern.Table
-		rowOf  []uint32 // of each key in seen
-		key    []byte
-		result = make([]uint32, len(words))
-	)
-	draft.Observations, draft.Offsets = nil, []uint64{0}
-	for i, word := range words {
-		o.Class, o.Sites, o.Counts = classOf(word), o.Sites[:0], o.Counts[:0]
-		for _, site := range x.of(word) {
-			if len(o.Sites) == 0 || site != o.Sites[len(o.Sites)-1] {
-				o.Sites, o.Counts = append(o.Sites, site), append(o.Counts, 0)
-			}
-			o.Counts[len(o.Counts)-1]++
+// observations fills o with a word's.
+func (x *index) observations(o *format.Observations, word uint32, class uint8) *format.Observations {
+	o.Class, o.Note, o.Sites, o.Counts = class, 0, o.Sites[:0], o.Counts[:0]
+	for _, site := range x.of(word) {
+		if len(o.Sites) == 0 || site != o.Sites[len(o.Sites)-1] {
+			o.Sites, o.Counts = append(o.Sites, site), append(o.Counts, 0)
 		}
-		result[i] = uint32(len(draft.Offsets) - 1)
-		if len(o.Sites) <= fewSites {
-			key = append(key[:0], o.Class)
-			for k, site := range o.Sites {
-				key = binary.AppendUvarint(binary.LittleEndian.AppendUint32(key, site), uint64(o.Counts[k]))
-			}
-			number, added := seen.Add(key, intern.Hash(key))
-			if !added {
-				result[i] = rowOf[number]
-				continue
-			}
-			rowOf = append(rowOf, result[i])
-		}
-		draft.Observations = o.AppendTo(draft.Observations)
-		draft.Offsets = append(draft.Offsets, uint64(len(draft.Observations)))
+		o.Counts[len(o.Counts)-1]++
 	}
-	return result
-}
-
-// finish gives the draft its words, and makes the model.
-func (c *Corpus) finish(draft *format.Draft, x *index, words []uint32, classOf func(uint32) uint8) (*format.Model, error) {
-	draft.Settings.Provenance.Words, draft.Vocabulary = len(words), format.NewVocabulary(len(words))
-	for i, row := range x.encode(draft, words, classOf) {
-		if err := draft.Vocabulary.Add(c.words.Key(words[i]), row); err != nil {
-			return nil, err
-		}
-	}
-	return draft.Model()
+	return o
 }
 
 func (c *Corpus) errNoWords() error {
 	if c.Shareable {
-		return errors.New("no word is left: --shareable keeps only those that five authors use; give more documents")
+		return errors.New("no word is left: a shareable model keeps only the words and places of five authors or more; give more documents, with their authors")
 	}
-	return errors.New("no word is left: check that the right field is the text (--text-field), or lower --threshold")
+	return errors.New("no word is left: check that the right field is read as the text, or lower the threshold")
 }
 
 // sortedBy lists the documents in order of a key, and of input where that is equal.
@@ -161,3 +123,8 @@ func (c *Corpus) runs(order []uint32, key func(*document) uint64) func(yield fun
 
 func byAuthor(d *document) uint64 { return d.author }
 func bySite(d *document) uint64   { return uint64(d.site) }
+
+// byPoint adds zero, which makes one point of 0 and -0.
+func byPoint(d *document) uint64 {
+	return uint64(math.Float32bits(d.lat+0))<<32 | uint64(math.Float32bits(d.lon+0))
+}

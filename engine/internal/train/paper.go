@@ -2,7 +2,7 @@ package train
 
 import (
 	"encoding/json"
-	"math"
+	"slices"
 
 	"geokde/engine/geo"
 	"geokde/engine/internal/paper"
@@ -18,10 +18,6 @@ type paperSites struct {
 }
 
 func (c *Corpus) newPaperSites() *paperSites {
-	// Adding zero makes one point of 0 and -0.
-	byPoint := func(d *document) uint64 {
-		return uint64(math.Float32bits(d.lat+0))<<32 | uint64(math.Float32bits(d.lon+0))
-	}
 	s, order := &paperSites{Corpus: c}, c.sortedBy(byPoint)
 	for docs := range c.runs(order, byPoint) {
 		for _, i := range docs {
@@ -45,11 +41,22 @@ func (c *Corpus) newPaperGrid(grid geo.Grid) paperGrid {
 	byCell := func(d *document) uint64 { return uint64(grid.Cell(d.point())) }
 	for docs := range c.runs(c.sortedBy(byCell), byCell) {
 		cell := uint32(byCell(&c.docs[docs[0]]))
-		if g.centroids[cell] = c.centroidOf(grid, docs); len(docs) > most {
+		if g.centroids[cell] = c.centroidOf(docs); len(docs) > most {
 			g.fullest, most = cell, len(docs)
 		}
 	}
 	return g
+}
+
+// centroidOf is the mean of some documents of one cell.
+func (c *Corpus) centroidOf(docs []uint32) geo.Point {
+	points := make([]geo.Point, len(docs))
+	for k, i := range docs {
+		if points[k] = c.docs[i].point(); points[k].Lon == 180 {
+			points[k].Lon = -180 // as its cell has it
+		}
+	}
+	return meanOf(points, slices.Repeat([]float64{1}, len(points)))
 }
 
 // draft lays out a model of the words seen often enough, and lists them.
@@ -74,26 +81,27 @@ func (s *paperSites) draft(g paperGrid, p paper.Parameters) (*format.Draft, []ui
 	if err != nil {
 		return nil, nil, err
 	}
-	p.Stopwords = s.stopwords
+	p.Stopwords = len(s.Recipe.Stopwords)
 	draft.Cells, draft.Settings = cells, s.settings(paper.Name, g.Grid, shape)
 	draft.Settings.FullestCell, draft.Settings.Provenance.Words = g.fullest, len(words)
 	draft.Settings.Parameters, err = json.Marshal(p)
 	return draft, words, err
 }
 
-func noClass(uint32) uint8 { return 0 }
-
 // Paper makes a model by the paper's method, without rows. It uses the corpus up.
 func (c *Corpus) Paper(grid geo.Grid, p paper.Parameters) (*format.Model, error) {
-	g := c.newPaperGrid(grid)
 	if c.Shareable {
-		c.muteIdentifying()
-		for i := range c.docs { // a site would be someone's exact position
-			mid := grid.Midpoint(grid.Cell(c.docs[i].point()))
+		c.settleCopies()
+		for i := range c.docs {
+			c.docs[i].site = grid.Cell(c.docs[i].point())
+		}
+		c.anonymize(func(_, thin [][]uint32) [][]uint32 { return thin })
+		for i := range c.docs { // a site would be someone's exact position, and a centroid made of them
+			mid := grid.Midpoint(c.docs[i].site)
 			c.docs[i].lat, c.docs[i].lon = float32(mid.Lat), float32(mid.Lon)
 		}
 	}
-	return c.newPaperSites().model(g, p)
+	return c.newPaperSites().model(c.newPaperGrid(grid), p)
 }
 
 func (s *paperSites) model(g paperGrid, p paper.Parameters) (*format.Model, error) {
@@ -101,5 +109,14 @@ func (s *paperSites) model(g paperGrid, p paper.Parameters) (*format.Model, erro
 	if err != nil {
 		return nil, err
 	}
-	return s.finish(draft, &s.index, words, noClass)
+	return s.finish(draft, words)
+}
+
+// finish gives the draft its words, and makes the model.
+func (s *paperSites) finish(draft *format.Draft, words []uint32) (*format.Model, error) {
+	v := newVocabulary(draft)
+	for _, word := range words {
+		v.add(s.words.Key(word), s.observations(&v.scratch, word, 0))
+	}
+	return v.finish()
 }

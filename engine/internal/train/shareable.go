@@ -2,22 +2,48 @@ package train
 
 import (
 	"bytes"
+	"math"
+	"slices"
 	"unicode"
+
+	"geokde/engine/geo"
+	"geokde/engine/internal/token"
 )
 
-// leastAuthors is how many authors stand behind every word and centroid of a shareable model.
-const leastAuthors = 5
+// What must stand behind every word and cell of a shareable model. Retweets and copies count for nothing.
+const (
+	leastAuthors = 5
+	spotsApartKm = 10 // without authors, a word needs leastAuthors spots this far apart
+	leastTexts   = 50 // and a cell this many different texts
+)
 
-// muteIdentifying mutes, in posts, every word that few authors use, and handles and long numbers.
-func (c *Corpus) muteIdentifying() {
-	type tally struct{ authors, last uint32 }
-	tallies, author := make([]tally, c.words.Len()), uint32(0)
+// muteIdentifying mutes, in posts, every word that few authors use, and handles and long numbers. It reports whether it muted any.
+func (c *Corpus) muteIdentifying() (changed bool) {
+	type tally struct {
+		last    uint32 // the author, plus one
+		authors uint8
+		ofText  bool
+		enough  bool
+	}
+	tallies, spots, author := make([]tally, c.words.Len()), map[uint32][]geo.Vector{}, uint32(0)
+	for word := range tallies {
+		tallies[word].ofText = c.Recipe.Tokenizer != token.Posts || token.ClassOf(c.words.Key(uint32(word))).Field() == token.Text
+	}
 	for docs := range c.runs(c.sortedBy(byAuthor), byAuthor) {
 		author++
 		for _, i := range docs {
-			for _, u := range c.usesOf(&c.docs[i]) {
-				if t := &tallies[u.word()]; u&muted == 0 && t.last != author && c.docs[i].role != gazetteer {
+			doc := &c.docs[i]
+			position := doc.point().Vector()
+			for _, u := range c.usesOf(doc) {
+				t := &tallies[u.word()]
+				switch {
+				case t.enough || u&muted != 0 || !doc.role.isPost() || t.last == author || doc.echo && t.ofText:
+				case !doc.anonymous:
 					t.authors, t.last = t.authors+1, author
+					t.enough = t.authors >= leastAuthors
+				case !slices.ContainsFunc(spots[u.word()], func(v geo.Vector) bool { return v.Chord2(&position) < spotsApartKm*spotsApartKm }):
+					spots[u.word()], t.last = append(spots[u.word()], position), author
+					t.enough = len(spots[u.word()]) >= leastAuthors
 				}
 			}
 		}
@@ -29,11 +55,12 @@ func (c *Corpus) muteIdentifying() {
 	for i := range c.docs {
 		uses := c.usesOf(&c.docs[i])
 		for k, u := range uses {
-			if identifying[u.word()] || tallies[u.word()].authors < leastAuthors && c.docs[i].role != gazetteer {
-				uses[k] |= muted
+			if u&muted == 0 && (identifying[u] || !tallies[u].enough && c.docs[i].role.isPost()) {
+				uses[k], changed = u|muted, true
 			}
 		}
 	}
+	return changed
 }
 
 // identifies reports a handle, an address, a link, or more digits than a year has.
@@ -48,15 +75,94 @@ func identifies(key []byte) bool {
 	return digits > mostDigits || bytes.ContainsRune(key, '@') || bytes.Contains(key, []byte("://"))
 }
 
-// onePerAuthor keeps each author's first post, or a centroid would be its busiest author's home.
-func (c *Corpus) onePerAuthor(docs []uint32) (kept []uint32, enough bool) {
-	authors := map[uint64]bool{}
+// isCrowd reports whether the words of some posts come from enough people.
+func (c *Corpus) isCrowd(docs []uint32) bool {
+	authors, texts := map[uint64]bool{}, map[uint64]bool{}
 	for _, i := range docs {
-		if doc := &c.docs[i]; doc.role == gazetteer {
-			kept = append(kept, i)
-		} else if !authors[doc.author] {
-			kept, authors[doc.author] = append(kept, i), true
+		doc := &c.docs[i]
+		switch {
+		case doc.echo || !slices.ContainsFunc(c.usesOf(doc), func(u use) bool { return u&muted == 0 }):
+		case doc.anonymous:
+			texts[doc.text] = true
+		default:
+			authors[doc.author] = true
+		}
+		if len(authors) >= leastAuthors || len(texts) >= leastTexts {
+			return true
 		}
 	}
-	return kept, len(authors) >= leastAuthors
+	return false
+}
+
+// postsBySite lists the posts of each site that has any, and parts the crowds from the rest.
+func (c *Corpus) postsBySite() (crowds, thin [][]uint32) {
+	posts := slices.DeleteFunc(c.sortedBy(bySite), func(i uint32) bool { return !c.docs[i].role.isPost() })
+	for docs := range c.runs(posts, bySite) {
+		if c.isCrowd(docs) {
+			crowds = append(crowds, docs)
+		} else {
+			thin = append(thin, docs)
+		}
+	}
+	return crowds, thin
+}
+
+// anonymize mutes words and empties sites until all that are left have a crowd behind them. Pool
+// may move the posts of thin sites, and returns those that it could not: they are dropped.
+func (c *Corpus) anonymize(pool func(crowds, thin [][]uint32) [][]uint32) {
+	for c.muteIdentifying(); ; {
+		dropped, left := make([]bool, len(c.docs)), pool(c.postsBySite())
+		for _, i := range slices.Concat(left...) {
+			dropped[i] = true
+		}
+		if c.drop(dropped); len(left) == 0 || !c.muteIdentifying() {
+			return
+		}
+	}
+}
+
+// poolThinCells moves posts to the nearest crowd of their region, or makes a crowd of a region's; and then the same by country.
+func (p *placed) poolThinCells(crowds, thin [][]uint32) [][]uint32 {
+	cellOf := func(docs []uint32) *cell { return &p.cells[p.docs[docs[0]].site] }
+	for _, areaOf := range []func(*cell) string{func(c *cell) string { return c.region.Key() }, func(c *cell) string { return c.region.Country() }} {
+		hosts, guests, areas := map[string][]uint32{}, map[string][][]uint32{}, []string(nil)
+		for _, docs := range crowds {
+			area := areaOf(cellOf(docs))
+			hosts[area] = append(hosts[area], p.docs[docs[0]].site)
+		}
+		for _, docs := range thin {
+			area := areaOf(cellOf(docs))
+			if guests[area] = append(guests[area], docs); len(guests[area]) == 1 {
+				areas = append(areas, area)
+			}
+		}
+		thin = nil
+		for _, area := range areas {
+			if all := slices.Concat(guests[area]...); hosts[area] == nil && p.isCrowd(all) {
+				largest := slices.MaxFunc(guests[area], func(a, b []uint32) int { return int(p.townPeople(cellOf(a)) - p.townPeople(cellOf(b))) })
+				hosts[area], crowds = []uint32{p.docs[largest[0]].site}, append(crowds, largest)
+			} else if hosts[area] == nil {
+				thin = append(thin, guests[area]...)
+				continue
+			}
+			for _, docs := range guests[area] {
+				p.moveToNearest(docs, hosts[area])
+			}
+		}
+	}
+	return thin
+}
+
+func (p *placed) townPeople(c *cell) int64 { return int64(c.town.Population()) }
+
+func (p *placed) moveToNearest(docs, hosts []uint32) {
+	from, nearest, least := p.cells[p.docs[docs[0]].site].point.Vector(), hosts[0], math.Inf(1)
+	for _, host := range hosts {
+		if chord2 := from.Chord2(new(p.cells[host].point.Vector())); chord2 < least {
+			nearest, least = host, chord2
+		}
+	}
+	for _, i := range docs {
+		p.docs[i].site = nearest
+	}
 }

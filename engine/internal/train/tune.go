@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -14,10 +13,12 @@ import (
 
 	"geokde/engine/geo"
 	"geokde/engine/internal/intern"
+	"geokde/engine/internal/locate"
+	"geokde/engine/internal/method"
 	"geokde/engine/internal/metrics"
 	"geokde/engine/internal/paper"
-	"geokde/engine/internal/query"
-	"geokde/engine/internal/rows"
+	"geokde/engine/internal/token"
+	"geokde/engine/post"
 	"geokde/format"
 )
 
@@ -44,37 +45,24 @@ type Trial struct {
 // Tuner tries parameters on one reading of the corpus.
 type Tuner struct {
 	Search
-	sites   *paperSites
-	draft   format.Draft // holds the observations of the development set's words
-	queries [][]query.Term
-	truths  []geo.Point
+	sites *paperSites
+	dev   []post.Document
+	inDev []bool // per word
 
 	reporting sync.Mutex
 }
 
-// NewTuner indexes the corpus, which it uses up, and matches the development set's words to it.
-func (c *Corpus) NewTuner(dev *Corpus, s Search) *Tuner {
-	t := &Tuner{Search: s, sites: c.newPaperSites()}
-	own, needed := make([]uint32, dev.words.Len()), map[uint32]bool{}
-	for word := range own {
-		key := dev.words.Key(uint32(word))
-		number, found := c.words.Find(key, intern.Hash(key))
-		if own[word] = format.Unknown; found && len(t.sites.of(number)) > 0 {
-			own[word], needed[number] = number, true
-		}
-	}
-	words, rowOf := slices.Sorted(maps.Keys(needed)), map[uint32]uint32{}
-	for i, row := range t.sites.encode(&t.draft, words, noClass) {
-		rowOf[words[i]] = row
-	}
-	for i := range dev.docs {
-		var terms []query.Term
-		for _, u := range dev.usesOf(&dev.docs[i]) {
-			if word := own[u.word()]; word != format.Unknown {
-				terms = append(terms, query.Term{Word: format.Word{ID: word, Row: rowOf[word]}, Count: 1})
+// NewTuner indexes the corpus, which it uses up. The development set is geotagged documents, which it keeps.
+func (c *Corpus) NewTuner(dev []post.Document, s Search) *Tuner {
+	t := &Tuner{Search: s, sites: c.newPaperSites(), dev: dev, inDev: make([]bool, c.words.Len())}
+	tokenizer, batch := c.NewPreparer().tokenizer, token.Batch{}
+	for i := range dev {
+		tokenizer.Tokenize(&batch, dev[i:i+1])
+		for k := range batch.Keys {
+			if word, found := c.words.Find(batch.Key(k), intern.Hash(batch.Key(k))); found {
+				t.inDev[word] = true
 			}
 		}
-		t.queries, t.truths = append(t.queries, terms), append(t.truths, dev.docs[i].point())
 	}
 	return t
 }
@@ -165,41 +153,33 @@ func (a Trial) parameters(alpha float64) paper.Parameters {
 	return paper.Parameters{Sigma: a.Sigma, Alpha: alpha, Beta: a.Beta, Threshold: a.Threshold}
 }
 
-// measure scores the development set as locating would, with rows made for its words alone.
+// measure locates the development set, with a model of its words alone.
 func (t *Tuner) measure(g paperGrid, p paper.Parameters) (_ metrics.Errors, err error) {
-	const cacheBytes, batch = 2 << 30, 64
-	draft, _, err := t.sites.draft(g, p)
+	const cacheBytes, batch = 2 << 30, 1024
+	draft, words, err := t.sites.draft(g, p)
 	if err != nil {
 		return metrics.Errors{}, err
 	}
-	draft.Vocabulary, draft.Observations, draft.Offsets = format.NewVocabulary(0), t.draft.Observations, t.draft.Offsets
-	model, err := draft.Model()
+	file, err := t.sites.finish(draft, slices.DeleteFunc(words, func(word uint32) bool { return !t.inDev[word] }))
 	if err != nil {
 		return metrics.Errors{}, err
 	}
-	method, err := paper.Load(model, paper.Variant{})
+	model, err := locate.Open(file, locate.RowOptions{CacheBytes: cacheBytes})
 	if err != nil {
 		return metrics.Errors{}, err
 	}
-	source, err := rows.OnDemand(model, method.NewMaker, cacheBytes)
+	defer func() { err = errors.Join(err, model.Close()) }()
+	locator, err := model.NewLocator(locate.Options{Options: method.Options{KL: t.KL}})
 	if err != nil {
 		return metrics.Errors{}, err
 	}
-	defer func() { err = errors.Join(err, source.Close()) }()
-
-	scorer, results := method.NewClassifier(t.KL, model.Cells.Candidates).NewScorer(source), make([]metrics.Result, 0, len(t.queries))
-	for documents := range slices.Chunk(t.queries, batch) {
-		queries, answers := make([]query.Query, len(documents)), make([]query.Answer, len(documents))
-		for i, terms := range documents {
-			terms = slices.DeleteFunc(slices.Clone(terms), func(term query.Term) bool { return len(t.sites.of(term.ID)) < p.Threshold })
-			queries[i] = query.Query{Terms: terms, Words: len(terms)}
-		}
-		if err := scorer.Score(queries, answers); err != nil {
+	worker, estimates, results := locator.NewWorker(), make([]geo.Estimate, batch), make([]metrics.Result, 0, len(t.dev))
+	for docs := range slices.Chunk(t.dev, batch) {
+		if err := worker.Locate(docs, estimates); err != nil {
 			return metrics.Errors{}, err
 		}
-		for _, a := range answers {
-			answer := query.Centroid(&model.Cells, a.Slot)
-			results = append(results, metrics.Result{ErrorKm: float32(geo.Km(answer, t.truths[len(results)]))})
+		for i := range docs {
+			results = append(results, metrics.Result{ErrorKm: float32(geo.Km(estimates[i].Point, docs[i].Geotag))})
 		}
 	}
 	return metrics.Summarize(results, 0).Errors, nil

@@ -1,0 +1,59 @@
+package adaptive
+
+import (
+	"math"
+
+	"geokde/kernels"
+)
+
+// relation is how a unit lies to an answer: its ring of distance, and how much of it, out of
+// wholeShare, is within NearKm, within TownKm, and in the answer's region.
+type relation struct{ ring, near, town, region uint8 }
+
+// relationsOf has one for each tile, and then one for each cell of the answer's tile.
+func (g *geometry) relationsOf(v *tileView, cell int) []relation {
+	if made := v.relations[cell].Load(); made != nil {
+		return *made
+	}
+	relations, first := make([]relation, 0, len(g.areas)+len(v.positions)), v.tile*g.Shape.TileCells
+	for tile := range g.areas {
+		relations = append(relations, g.relateTile(tile, first+cell))
+	}
+	for other := range v.positions {
+		relations = append(relations, g.relateCell(first+other, first+cell))
+	}
+	v.relations[cell].Store(&relations)
+	return relations
+}
+
+func (g *geometry) relateCell(slot, answer int) relation {
+	step, regions := stepOf(g.Positions[slot].Chord2(&g.Positions[answer])+g.blur), g.model.Cells.Region
+	return relation{uint8(step / stepsPerRing), g.near[step], g.town[step], uint8(wholeShare * kernels.One(regions != nil && regions[slot] == regions[answer]))}
+}
+
+// relateTile averages over a tile's cells, unless it is far enough to count as a point.
+func (g *geometry) relateTile(tile, answer int) relation {
+	a, regions := &g.areas[tile], g.model.Cells.Region
+	chord2 := a.centre.Chord2(&g.Positions[answer])
+	step := stepOf(chord2 + a.spread)
+	r := relation{ring: uint8(step / stepsPerRing), near: g.near[step]}
+	isPoint, touches := chord2 > 9*a.spread && (r.near == 0 || r.near == wholeShare), false
+	if regions != nil {
+		gap := max(0, math.Sqrt(chord2)-a.reach)
+		touches = g.town[stepOf(gap*gap)] > 0 || regions[answer] >= a.firstRegion && regions[answer] <= a.lastRegion
+	}
+	if isPoint && !touches {
+		return r
+	}
+	near, town, region, first := 0.5, 0.5, 0.5, tile*g.Shape.TileCells
+	for i, share := range g.cellShares[first:][:g.Shape.TileCells] {
+		if share > 0 {
+			cell, share := g.relateCell(first+i, answer), float64(share)
+			near, town, region = near+float64(share*float64(cell.near)), town+float64(share*float64(cell.town)), region+float64(share*float64(cell.region))
+		}
+	}
+	if r.town, r.region = uint8(town), uint8(region); !isPoint {
+		r.near = uint8(near)
+	}
+	return r
+}

@@ -1,0 +1,81 @@
+package toponym
+
+import (
+	"math"
+	"slices"
+
+	"geokde/engine/geo"
+	"geokde/engine/places"
+	"geokde/format"
+	"geokde/kernels"
+)
+
+// Note is what observations say of a name beside its cells: how surely it means a place, whether a region or
+// country qualifies it, and where its town lies from the point of its main cell. A point outlasts any numbering of towns.
+type Note uint32
+
+const (
+	surenessBits   = 5
+	evenOdds       = 1 << (surenessBits - 1)
+	stepsPerNat    = 2
+	qualifiedBit   = 1 << surenessBits
+	offsetShift    = surenessBits + 1
+	offsetBits     = 13
+	noOffset       = 1 << (offsetBits - 1)
+	stepsPerDegree = 1000
+)
+
+// NewNote rounds the probability that a name means a place.
+func NewNote(sure float64, qualified bool) Note {
+	steps := math.Round(stepsPerNat * kernels.Log((sure+1e-6)/(1-sure+1e-6)))
+	return Note(min(max(evenOdds+steps, 1), 2*evenOdds-1)) | Note(qualifiedBit*kernels.One(qualified))
+}
+
+// LogOdds is that of the name meaning a place.
+func (n Note) LogOdds() float64 { return (float64(n%(2*evenOdds)) - evenOdds) / stepsPerNat }
+
+// Sure is the probability of that.
+func (n Note) Sure() float64 { return 1 / (1 + kernels.Exp(-n.LogOdds())) }
+
+// Qualified reports a town that is named with its region or country.
+func (n Note) Qualified() bool { return n&qualifiedBit != 0 }
+
+// WithTown adds a town to the note of observations, if it lies near their main cell.
+func (n Note) WithTown(town geo.Point, o *format.Observations, cells *format.Cells) Note {
+	slot := mainSlot(o)
+	north, east := math.Round((town.Lat-float64(cells.Lat[slot]))*stepsPerDegree), math.Round((town.Lon-float64(cells.Lon[slot]))*stepsPerDegree)
+	if max(math.Abs(north), math.Abs(east)) >= noOffset {
+		return n
+	}
+	return n | (Note(north+noOffset)<<offsetBits|Note(east+noOffset))<<offsetShift
+}
+
+func mainSlot(o *format.Observations) uint32 {
+	return o.Sites[slices.Index(o.Counts, slices.Max(o.Counts))]
+}
+
+// Town is a town that a name means, with the cell that stands for it.
+type Town struct {
+	geo.Spot
+	Position   geo.Vector
+	RegionKey  string
+	Population int
+	Slot       uint32
+}
+
+func newTown(id places.TownID, slot uint32) *Town {
+	return &Town{places.DescribeTown(id), id.Point().Vector(), id.Region().Key(), id.Population(), slot}
+}
+
+// TownOf is the town in a name's note, or nil.
+func TownOf(o *format.Observations, cells *format.Cells) *Town {
+	offsets, slot := o.Note>>offsetShift, mainSlot(o)
+	p := geo.Point{
+		Lat: float64(cells.Lat[slot]) + (float64(offsets>>offsetBits)-noOffset)/stepsPerDegree,
+		Lon: float64(cells.Lon[slot]) + (float64(offsets%(2*noOffset))-noOffset)/stepsPerDegree,
+	}
+	if offsets == 0 || !p.Valid() {
+		return nil
+	}
+	return newTown(places.Nearest(p), slot)
+}
