@@ -129,5 +129,5 @@ func resealed(t testing.TB, whole []byte, name string, change func([]byte) []byt
 		}
 		sections = append(sections, synthetic.Section{Name: s.Name, Data: data})
 	}
-	return synthetic.ModelFile(sections)
+	return synthetic.ModelFile(m.Version(), sections)
 }

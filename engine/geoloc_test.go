@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"geokde/engine/geo"
+	"geokde/engine/geoloc"
 )
 
 // geolocSample has two documents in the cell numbered 6, and one in cell 3.
@@ -42,7 +43,11 @@ func TestOpenAnyAnswersAlikeBeforeAndAfterSaving(t *testing.T) {
 		}
 		// The prior times (f + β) / (N + β(|V| + 1)), in cell 3, cell 6 and the six empty ones.
 		there, other, empty := 2*2.01/2.03, 3*0.01/3.03, 0.01/0.03
-		_, cells, err := m.GridPosterior(Post{Text: "#arvo"})
+		classifier, err := geoloc.Open(t.Context(), path, geoloc.Options{Sigma: new(2.0)})
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, cells, err := classifier.Matrix([]byte("#arvo"))
 		if want := there / (there + other + 6*empty); err != nil || math.Abs(cells[3]-want) > 1e-4 {
 			t.Errorf("%s: the posterior is %v, %v; want %g in cell 3", path, cells, err, want)
 		}
@@ -50,7 +55,7 @@ func TestOpenAnyAnswersAlikeBeforeAndAfterSaving(t *testing.T) {
 		if err != nil || *info.Paper != (PaperParameters{Alpha: 1, Beta: 0.01, Threshold: 2}) || info.Words != 2 {
 			t.Fatalf("%s: saved %+v, %v", path, info, err)
 		}
-		if err := errors.Join(m.Verify(t.Context()), m.Close()); err != nil {
+		if err := errors.Join(m.Verify(t.Context()), m.Close(), classifier.Close()); err != nil {
 			t.Error(err)
 		}
 	}

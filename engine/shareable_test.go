@@ -10,8 +10,8 @@ import (
 
 	"geokde/engine"
 	"geokde/engine/geo"
-	"geokde/engine/internal/adaptive"
 	"geokde/engine/internal/synthetic"
+	"geokde/engine/internal/token"
 	"geokde/format"
 )
 
@@ -29,7 +29,7 @@ func checkAggregatesOnly(t *testing.T, m *format.Model) map[string]bool {
 		keys[string(key)] = true
 		err := m.ReadObservations(&o, word.Row)
 		// A town's name is no one's word, so it needs no authors.
-		if identifying.Match(key) || o.Total() < 5 && o.Class&adaptive.GazetteerClass == 0 {
+		if identifying.Match(key) || o.Total() < 5 && o.Class&token.Listed == 0 && token.ClassOf(key).Field() != token.Name {
 			t.Errorf("the model holds %q, seen %d times", key, o.Total())
 		}
 		return err

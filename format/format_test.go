@@ -35,22 +35,23 @@ var tinyShape = Shape{Tiles: 32, TileCells: 32, ValueBytes: 1}
 
 const (
 	longKey      = "thirteen-byte"
-	tinySections = 17
+	tinySections = 19
 )
 
 // tinyDraft has one cell, two sites, and a short and a long key that share a row.
 func tinyDraft(t testing.TB) *Draft {
 	d := &Draft{
-		Settings: Settings{Method: "m", Tokenizer: "t", GridRows: 2, Shape: tinyShape, FullestCell: 5, Parameters: []byte("{}")},
+		Settings: Settings{Method: "m", Recipe: Recipe{Tokenizer: "t", Unicode: "u", Gazetteer: "g"}, GridRows: 2, Shape: tinyShape, FullestCell: 5, Parameters: []byte("{}")},
 		Cells:    NewCells(tinyShape), Sites: Sites{Lat: []float32{1, 2}, Lon: []float32{-2, 0.5}}, Vocabulary: NewVocabulary(2),
 	}
 	d.Cells.Set(0, 5, 45, -45, 2, 4)
 	d.Cells.Profiles[0] = 1
 	d.Cells.Affinity = append([]float32{0.5}, make([]float32, 1023)...)
 	d.Cells.Candidates.Add(5)
-	d.Observations = (&Observations{Class: 7, Sites: []uint32{0, 1}, Counts: []uint32{1, 300}}).AppendTo(nil)
+	d.Cells.Region, d.Cells.RegionKeys = append([]uint32{1}, make([]uint32, 1023)...), []string{"A.1", "B.2"}
+	d.Observations = (&Observations{Class: 7, Note: 129, Sites: []uint32{0, 1}, Counts: []uint32{1, 300}}).AppendTo(nil)
 	d.Offsets = []uint64{0, uint64(len(d.Observations))}
-	check(t, errors.Join(d.Vocabulary.Add([]byte("hi"), 0), d.Vocabulary.Add([]byte(longKey), 0)))
+	check(t, errors.Join(d.Vocabulary.Add([]byte("hi"), 0), d.Vocabulary.Add([]byte(longKey), IsName|ContinuesName)))
 	return d
 }
 
@@ -67,20 +68,22 @@ func tinyFile(t testing.TB) []byte {
 }
 
 func TestATinyFileByteByByte(t *testing.T) {
-	const settings = `{"method":"m","tokenizer":"t","grid_rows":2,"shape":{"tiles":32,"tile_cells":32,"value_bytes":1},` +
+	const settings = `{"method":"m","recipe":{"tokenizer":"t","unicode":"u","gazetteer":"g"},"grid_rows":2,"shape":{"tiles":32,"tile_cells":32,"value_bytes":1},` +
 		`"fullest_cell":5,"parameters":{},"provenance":{"documents":0,"words":0,"shareable":false}}`
 	zeros := func(n int) string { return strings.Repeat("00", n) }
 	column := func(first string) string { return first + zeros(4*1023) }
 	word := func(n uint64) string { return hex.EncodeToString(little.AppendUint64(nil, n)) }
 
 	// The table is one line, so the keys lie in the order that they were added.
-	slots := []string{"6869" + zeros(10) + "00000020", "74" + word(xxhash.Sum64String(longKey))[:14] + "00000000 000000f0", zeros(16), zeros(16)}
+	slots := []string{"6869" + zeros(10) + "00000020", "74" + word(xxhash.Sum64String(longKey))[:14] + "00000000 000000fa", zeros(16), zeros(16)}
 
-	want, contents := unhex(t, "89 47 45 4f 4b 44 45 0a  01000000 00000000"), ""
+	want, contents := unhex(t, "89 47 45 4f 4b 44 45 0a  02000000 00000000"), ""
 	for _, s := range [][2]string{
 		{"settings", hex.EncodeToString([]byte(settings))},
 		{"cells.candidates", "3a300000 01000000  0000 0000  10000000  0500"},
 		{"cells.number", "05000000" + strings.Repeat("ffffffff", 1023)},
+		{"cells.region", column("01000000")},
+		{"regions", "412e31 0a 422e32"},
 		{"cells.lat", column("00003442")},
 		{"cells.lon", column("000034c2")},
 		{"cells.documents", column("00000040")},
@@ -91,8 +94,8 @@ func TestATinyFileByteByByte(t *testing.T) {
 		{"sites.lon", "000000c0 0000003f"},
 		{"vocabulary.slots", strings.Join(slots, "")},
 		{"vocabulary.keys", "0d" + hex.EncodeToString([]byte(longKey))},
-		{"observations.offsets", word(0) + word(24)},
-		{"observations", "07  3a300000 01000000 0000 0100 10000000 0000 0100  01 ac02"},
+		{"observations.offsets", word(0) + word(26)},
+		{"observations", "47 8101  3a300000 01000000 0000 0100 10000000 0000 0100  01 ac02"},
 		{"rows", zeros(9) + "aa" + zeros(22) + "00020000 00000000" + zeros(24) + "00bb" + zeros(30) + zeros(32)},
 		{"rows.offsets", word(0) + word(128)},
 	} {
@@ -102,7 +105,9 @@ func TestATinyFileByteByByte(t *testing.T) {
 		want = append(want, data...)
 	}
 	tail := unhex(t, contents+word(uint64(len(want)))+word(tinySections))
-	want = little.AppendUint64(little.AppendUint64(want, xxhash.Sum64(want[:16384])), xxhash.Sum64(want[16384:]))
+	for page := range slices.Chunk(want, 16384) {
+		want = little.AppendUint64(want, xxhash.Sum64(page))
+	}
 	want = little.AppendUint64(append(want, tail...), xxhash.Sum64(tail))
 
 	got := tinyFile(t)
@@ -229,12 +234,12 @@ func TestObservationsComeBackAsTheyWere(t *testing.T) {
 	var in, out Observations
 	for _, gap := range []uint32{1, 2, 50, 100_000} { // runs, bitmaps, arrays, many containers
 		for _, n := range []int{1, 3, 9000} {
-			in.Class, in.Sites, in.Counts = uint8(n), nil, nil
+			in.Class, in.Note, in.Sites, in.Counts = uint8(n)&^noted, []uint32{0, 1, math.MaxUint32}[random.IntN(3)], nil, nil
 			for site := uint32(0); len(in.Sites) < n; site += 1 + random.Uint32N(gap) {
 				in.Sites, in.Counts = append(in.Sites, site), append(in.Counts, []uint32{1, 1, 2, math.MaxUint32}[random.IntN(4)])
 			}
 			record, last := in.AppendTo(nil), int(in.Sites[n-1])
-			if !out.decode(record, last+1) || out.Class != in.Class || !slices.Equal(out.Sites, in.Sites) || !slices.Equal(out.Counts, in.Counts) {
+			if !out.decode(record, last+1) || out.Class != in.Class || out.Note != in.Note || !slices.Equal(out.Sites, in.Sites) || !slices.Equal(out.Counts, in.Counts) {
 				t.Errorf("%d sites, up to %d apart, came back otherwise", n, gap)
 			}
 			if out.decode(record, last) {
@@ -246,7 +251,7 @@ func TestObservationsComeBackAsTheyWere(t *testing.T) {
 
 func FuzzObservations(f *testing.F) {
 	for _, sites := range [][]uint32{{3}, {1, 2, 3, 4, 5, 6, 7}, {9, 70_000, 140_000, 200_000}} {
-		f.Add((&Observations{Sites: sites, Counts: sites}).AppendTo(nil))
+		f.Add((&Observations{Note: sites[0] / 4 << 20, Sites: sites, Counts: sites}).AppendTo(nil))
 	}
 	f.Fuzz(func(t *testing.T, record []byte) {
 		const siteCount = 1 << 18

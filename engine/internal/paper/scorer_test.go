@@ -10,6 +10,7 @@ import (
 	"geokde/engine/corpus"
 	"geokde/engine/geo"
 	"geokde/engine/internal/locate"
+	"geokde/engine/internal/method"
 	"geokde/engine/internal/paper"
 	"geokde/engine/internal/synthetic"
 	"geokde/format"
@@ -34,15 +35,14 @@ func TestPruningFindsWhatAScanFinds(t *testing.T) {
 		t.Run(fmt.Sprint(c), func(t *testing.T) {
 			path := filepath.Join(t.TempDir(), "model")
 			_, err := engine.Train(t.Context(), in, path, engine.TrainOptions{Grid: c.grid, Paper: &paper.Parameters{Sigma: c.sigma, Alpha: 1, Beta: c.beta, Threshold: 1}})
-			model, opening := format.Open(path)
-			if err := errors.Join(err, opening); err != nil {
+			if err != nil {
 				t.Fatal(err)
 			}
-			defer func() { _ = model.Close() }()
-			for _, o := range []locate.Options{
-				{}, {KL: true}, {Variant: paper.Variant{Unknown: true}, CacheBytes: 64 << 20}, {Within: func(p geo.Point) bool { return int(p.Lon)%3 == 0 }},
+			for _, o := range []options{
+				{}, {asking: method.Options{KL: true}}, {rows: locate.RowOptions{Variant: paper.Variant{Unknown: true}, CacheBytes: 64 << 20}},
+				{asking: method.Options{Within: func(p geo.Point) bool { return int(p.Lon)%3 == 0 }}},
 			} {
-				if err := comparePruningWithScan(model, o, docs); err != nil {
+				if err := comparePruningWithScan(path, o, docs); err != nil {
 					t.Errorf("%+v: %v", o, err)
 				}
 			}
@@ -50,14 +50,27 @@ func TestPruningFindsWhatAScanFinds(t *testing.T) {
 	}
 }
 
-func comparePruningWithScan(model *format.Model, o locate.Options, docs []corpus.Document) (err error) {
-	locator, err := locate.New(model, o)
+type options struct {
+	rows   locate.RowOptions
+	asking method.Options
+}
+
+func comparePruningWithScan(path string, o options, docs []corpus.Document) (err error) {
+	file, err := format.Open(path)
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, locator.Close()) }()
+	model, err := locate.Open(file, o.rows)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, model.Close()) }()
+	locator, err := model.NewLocator(locate.Options{Options: o.asking})
+	if err != nil {
+		return err
+	}
 	worker := locator.NewWorker()
-	queries, err := worker.Queries(docs)
+	queries, err := worker.Builder.Build(docs)
 	if err != nil {
 		return err
 	}
@@ -70,7 +83,7 @@ func comparePruningWithScan(model *format.Model, o locate.Options, docs []corpus
 		if err != nil {
 			return err
 		}
-		best, numbers := answer.Slot, model.Cells.Number
+		best, numbers := answer.Slot, file.Cells.Number
 		for slot, p := range posterior {
 			if p > posterior[best] || p == posterior[best] && numbers[slot] < numbers[best] {
 				return fmt.Errorf("document %d: cell %d has %g, and the answer, cell %d, has %g", i, numbers[slot], p, numbers[best], posterior[best])

@@ -14,9 +14,9 @@ type Section struct {
 }
 
 // ModelFile wraps any sections in sound offsets and checksums. It follows docs/format.md, and not package format.
-func ModelFile(sections []Section) []byte {
+func ModelFile(version int, sections []Section) []byte {
 	put := binary.LittleEndian.AppendUint64
-	file := put([]byte("\x89GEOKDE\n"), 1)
+	file := put([]byte("\x89GEOKDE\n"), uint64(version))
 	var contents []byte
 	for _, s := range sections {
 		file = append(file, make([]byte, -len(file)&63)...)

@@ -41,7 +41,7 @@ func TestEveryCellGetsOneTile(t *testing.T) {
 			if checkPartition(t, packed, n, 32); len(packed) != (n+31)/32 {
 				t.Errorf("%d cells are packed in %d tiles", n, len(packed))
 			}
-			compact := Compact(clusters(n, 3, spread), 32, 64)
+			compact := Bordered(clusters(n, 3, spread), 32, 64)
 			if checkPartition(t, compact, n, 32); spread > 0 && len(compact) < min(n, 64) {
 				t.Errorf("%d cells make %d compact tiles", n, len(compact))
 			}
@@ -50,7 +50,7 @@ func TestEveryCellGetsOneTile(t *testing.T) {
 }
 
 func TestTilesDoNotSpanGaps(t *testing.T) {
-	for _, tile := range slices.Concat(Packed(clusters(5*64, 5, 50), 32), Compact(clusters(333, 5, 50), 32, 32)) {
+	for _, tile := range slices.Concat(Packed(clusters(5*64, 5, 50), 32), Bordered(clusters(333, 5, 50), 32, 32)) {
 		if slices.ContainsFunc(tile, func(c Cell) bool { return c.Number%5 != tile[0].Number%5 }) {
 			t.Fatalf("a tile mixes clusters: %v", tile)
 		}

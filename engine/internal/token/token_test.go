@@ -15,13 +15,14 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
 
-	"geokde/engine/corpus"
+	"geokde/engine/post"
 	"geokde/format"
 )
 
-func newTokenizer(t testing.TB, name string, o Options) *Tokenizer {
+func newTokenizer(t testing.TB, name string, r format.Recipe) *Tokenizer {
 	t.Helper()
-	tokenizer, err := New(name, o)
+	r.Tokenizer = name
+	tokenizer, err := New(&r)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -30,7 +31,7 @@ func newTokenizer(t testing.TB, name string, o Options) *Tokenizer {
 
 func (t *Tokenizer) keys(texts ...string) (keys []string) {
 	var b Batch
-	docs := make([]corpus.Document, len(texts))
+	docs := make([]post.Document, len(texts))
 	for i, text := range texts {
 		docs[i].Text = []byte(text)
 	}
@@ -56,7 +57,7 @@ func checkKeys(t *testing.T, tokenizer *Tokenizer, table map[string]string) {
 
 func TestPosts(t *testing.T) {
 	const scotland = "🏴\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f"
-	checkKeys(t, newTokenizer(t, Posts, Options{}), map[string]string{
+	checkKeys(t, newTokenizer(t, Posts, format.Recipe{}), map[string]string{
 		"":                                 "",
 		"Cold AGAIN?! -5, at 7:30...":      "cold again 5 at 7 30",
 		"RT @Some_Shop: #Sale#Now # @ a@b": "rt @some_shop #sale #now a @b",
@@ -106,18 +107,18 @@ func TestPosts(t *testing.T) {
 }
 
 func TestPaper(t *testing.T) {
-	checkKeys(t, newTokenizer(t, Paper, Options{}), map[string]string{
+	checkKeys(t, newTokenizer(t, Paper, format.Recipe{}), map[string]string{
 		"Y'all, #Go @Team_1 a@b!":  "y'all #go @team 1 a@b",
 		"don’t &amp; http://a.b/c": "don t amp http a b c",
 		"東京は雨。ÉTÉ e\u0301 🔥 ½":     "東京は雨 été e\u0301 ½",
 		"雨Σ 1Σ ΑΣ雨":                "雨σ 1σ ας雨",
 		"ΟΔΟΣ Σ İz":                "οδος σ i\u0307z",
 	})
-	checkKeys(t, newTokenizer(t, Paper, Options{DropLinks: true}), map[string]string{"a http://b.c/d e": "a e"})
+	checkKeys(t, newTokenizer(t, Paper, format.Recipe{DropLinks: true}), map[string]string{"a http://b.c/d e": "a e"})
 }
 
 func TestGeolocTakesFeaturesAsTheyAre(t *testing.T) {
-	checkKeys(t, newTokenizer(t, Geoloc, Options{}), map[string]string{"Big,,É! x.y, ": "Big É! x.y"})
+	checkKeys(t, newTokenizer(t, Geoloc, format.Recipe{}), map[string]string{"Big,,É! x.y, ": "Big É! x.y"})
 }
 
 // plainPaperKeys is the paper's tokenizer as its definition reads.
@@ -128,7 +129,7 @@ func plainPaperKeys(text string) []string {
 }
 
 func TestPaperOnEveryCharacter(t *testing.T) {
-	tokenizer, last := newTokenizer(t, Paper, Options{}), rune(0x1ffff)
+	tokenizer, last := newTokenizer(t, Paper, format.Recipe{}), rune(0x1ffff)
 	if testing.Short() {
 		last = 0x3100
 	}
@@ -144,7 +145,7 @@ func TestPaperOnRealPosts(t *testing.T) {
 	if os.Getenv("GEOKDE_DATA") == "" || testing.Short() {
 		t.Skip("needs the real corpora: set GEOKDE_DATA, and leave out -short")
 	}
-	tokenizer := newTokenizer(t, Paper, Options{})
+	tokenizer := newTokenizer(t, Paper, format.Recipe{})
 	for _, name := range []string{"stream-train", "world-dev", "bcms-train"} {
 		packed, err := os.ReadFile(filepath.Join(os.Getenv("GEOKDE_DATA"), "corpora", name+".tsv.gz"))
 		if err != nil {
@@ -167,7 +168,7 @@ func TestPaperOnRealPosts(t *testing.T) {
 }
 
 func TestFieldsHaveKeysOfTheirOwn(t *testing.T) {
-	doc := corpus.Document{
+	doc := post.Document{
 		Text: []byte("rio #rio @rio 🌊 海辺"), Location: []byte("Rio de Janeiro!"), Lang: []byte("PT-br"), Features: [][]byte{[]byte(" web "), nil, []byte("web")},
 	}
 	type key struct {
@@ -183,7 +184,7 @@ func TestFieldsHaveKeysOfTheirOwn(t *testing.T) {
 		{Language, LanguageCode, "pt"}, {Extra, ExtraValue, "web"}, {Extra, ExtraValue, "web"},
 	}
 	var b Batch
-	newTokenizer(t, Posts, Options{Profile: true}).Tokenize(&b, []corpus.Document{doc})
+	newTokenizer(t, Posts, format.Recipe{Profile: true}).Tokenize(&b, []post.Document{doc})
 	var got []key
 	for i := range b.Keys {
 		field := slices.IndexFunc(b.Ends[0][:], func(end int32) bool { return int(end) > i })
@@ -192,7 +193,7 @@ func TestFieldsHaveKeysOfTheirOwn(t *testing.T) {
 	if !slices.Equal(got, want) || bytes.Equal(b.Key(len(got)-1), b.Key(len(got)-2)) {
 		t.Errorf("got %v, want %v, with the last two keys distinct", got, want)
 	}
-	if newTokenizer(t, Posts, Options{}).Tokenize(&b, []corpus.Document{doc}); b.Ends[0][Language] != b.Ends[0][Text] {
+	if newTokenizer(t, Posts, format.Recipe{}).Tokenize(&b, []post.Document{doc}); b.Ends[0][Language] != b.Ends[0][Text] {
 		t.Errorf("without Profile, the fields end at %v", b.Ends[0])
 	}
 }
@@ -209,7 +210,7 @@ func TestStems(t *testing.T) {
 
 // docs/format.md gives these numbers, and stored models hold them.
 func TestFirstBytesAndClassesStayAsStored(t *testing.T) {
-	for i, class := range []Class{Stem, LocationWord, LocationPair, LocationWhole, LanguageCode, ExtraValue} {
+	for i, class := range []Class{Stem, LocationWord, LocationPair, LocationWhole, LanguageCode, ExtraValue, Letter, TownName} {
 		if got := ClassOf([]byte{byte(1 + i), 'a'}); got != class || int(class) != 5+i {
 			t.Errorf("first byte %d gives class %d, want %d", 1+i, got, 5+i)
 		}
@@ -236,11 +237,11 @@ func FuzzTokenizers(f *testing.F) {
 	}
 	used := map[string]*Tokenizer{}
 	for _, name := range []string{Paper, Posts, Geoloc} {
-		used[name] = newTokenizer(f, name, Options{Profile: true})
+		used[name] = newTokenizer(f, name, format.Recipe{Profile: true})
 	}
 	f.Fuzz(func(t *testing.T, text string, indent uint8) {
 		for name, tokenizer := range used {
-			keys := newTokenizer(t, name, Options{}).keys(text)
+			keys := newTokenizer(t, name, format.Recipe{}).keys(text)
 			if again := tokenizer.keys(strings.Repeat(" ", int(indent))+text, text); !slices.Equal(again, slices.Concat(keys, keys)) {
 				t.Fatalf("%s: %q alone, and %q twice in a batch", name, keys, again)
 			}
@@ -250,8 +251,8 @@ func FuzzTokenizers(f *testing.F) {
 				}
 			}
 			var b Batch
-			doc := corpus.Document{Location: []byte(text), Lang: []byte(text), Features: [][]byte{[]byte(text)}}
-			if tokenizer.Tokenize(&b, []corpus.Document{doc}); string(doc.Location) != text {
+			doc := post.Document{Location: []byte(text), Lang: []byte(text), Features: [][]byte{[]byte(text)}}
+			if tokenizer.Tokenize(&b, []post.Document{doc}); string(doc.Location) != text {
 				t.Fatalf("%s changed its input", name)
 			}
 			for _, key := range b.Keys {
