@@ -110,7 +110,7 @@ var sideOutputs = []string{"rejects", "cpuprofile", "memprofile", "trace"}
 // checkOutputs refuses a command line on which one flag's file would take the place of another's, or of an input.
 // The library knows only some of these files.
 func checkOutputs(cmd *cobra.Command, args []string) error {
-	taken := valuesOf(cmd, "model", "modelfile", "within", "stopwords", "dev", "background")
+	taken := valuesOf(cmd, "model", "modelfile", "within", "by", "stopwords", "dev", "background")
 	if cmd.Name() != "convert" { // which works in place too
 		taken = append(taken, args...)
 	}

@@ -39,9 +39,7 @@ An INPUT is a file, a folder or -; with none, standard input.`,
 	}
 	flags := cmd.Flags()
 	pathFlag(cmd, &f.output, "output", "o", "write to `OUT`: a file, or DIR/ for one resumable output per input (default: standard output)")
-	choiceFlag(cmd, &f.write.Format, "output-format", "write csv, tsv, jsonl, geojson or parquet (default: by the extension, else csv)",
-		output.CSV, output.TSV, output.JSONL, output.GeoJSON, output.Parquet)
-	choiceFlag(cmd, &f.write.Compression, "compress", "compress the output (default: by the extension)", output.Gzip, output.Zstd, output.Uncompressed)
+	addTableFlags(cmd, &f.write.Format, &f.write.Compression)
 	flags.StringSliceVar(&f.write.Add, "add", nil, "add these `COLUMNS`: "+strings.Join(output.Addable(), ", "))
 	must(cmd.RegisterFlagCompletionFunc("add", cobra.FixedCompletions(output.Addable(), cobra.ShellCompDirectiveNoFileComp)))
 	flags.StringSliceVar(&f.in.Keep, "keep", nil, "copy these input `FIELDS` to the output")
@@ -49,7 +47,7 @@ An INPUT is a file, a folder or -; with none, standard input.`,
 	flags.Var(positive(&f.model.Top), "top", "add this many distinct places, with probabilities")
 	flags.Float64Var(&f.model.MinConfidence, "min-confidence", 0, "blank the estimates below probability `P`, and keep their rows")
 	addByUserFlag(cmd, &f.in)
-	flags.Func("shard", "do the i-th of n shares of the input files, given as `i/n`; i counts from 1", f.setShard)
+	addShardFlag(cmd, &f.write.Shard)
 	flags.BoolVar(&f.model.UseGeotags, "use-geotags", false, "answer with a post's own geotag where it has one, and add a source column")
 	f.model.add(cmd)
 	f.model.addNameAbove(cmd)
@@ -62,15 +60,23 @@ func addByUserFlag(cmd *cobra.Command, in *engine.Input) {
 	cmd.Flags().BoolVar(&in.ByUser, "by-user", false, "pool each author's posts into one document")
 }
 
-func (f *locateFlags) setShard(text string) error {
-	i, n, _ := strings.Cut(text, "/")
-	index, errIndex := strconv.Atoi(i)
-	total, errTotal := strconv.Atoi(n)
-	if errIndex != nil || errTotal != nil || total < 1 {
-		return errors.New("give i/n, such as 3/8, where i counts from 1 to n")
-	}
-	f.write.Shard = engine.Shard{Index: index, Count: total}
-	return nil
+func addTableFlags(cmd *cobra.Command, format *output.Format, compression *output.Compression) {
+	choiceFlag(cmd, format, "output-format", "write csv, tsv, jsonl, geojson or parquet (default: by the extension, else csv)",
+		output.CSV, output.TSV, output.JSONL, output.GeoJSON, output.Parquet)
+	choiceFlag(cmd, compression, "compress", "compress the output (default: by the extension)", output.Gzip, output.Zstd, output.Uncompressed)
+}
+
+func addShardFlag(cmd *cobra.Command, shard *engine.Shard) {
+	cmd.Flags().Func("shard", "do the i-th of n shares of the input files, given as `i/n`; i counts from 1", func(text string) error {
+		i, n, _ := strings.Cut(text, "/")
+		index, errIndex := strconv.Atoi(i)
+		total, errTotal := strconv.Atoi(n)
+		if errIndex != nil || errTotal != nil || total < 1 {
+			return errors.New("give i/n, such as 3/8, where i counts from 1 to n")
+		}
+		*shard = engine.Shard{Index: index, Count: total}
+		return nil
+	})
 }
 
 func (f *locateFlags) run(cmd *cobra.Command, a *app, args []string) error {
@@ -109,20 +115,24 @@ func (f *locateFlags) run(cmd *cobra.Command, a *app, args []string) error {
 }
 
 func (f *locateFlags) toStdout(ctx context.Context, a *app, m *engine.Model, in engine.Input) (engine.Summary, error) {
-	if a.stdout.terminal {
-		if f.write.Format == output.Parquet || f.write.Compression == output.Gzip || f.write.Compression == output.Zstd {
-			return engine.Summary{}, usageError("Parquet and compressed output are not for a terminal: give -o FILE, or redirect it")
-		}
-		a.log.dropStatus() // the rows show the progress, and a bar would be drawn among them
-	}
-	read := append([]string{f.model.path}, in.Paths...)
-	if corpus.ReadsStdin(in.Paths) {
-		read = append(read, standardStream)
-	}
-	if err := corpus.CheckOutput(standardStream, read...); err != nil {
+	if err := a.checkStdout(f.write.Format, f.write.Compression, in.Paths, f.model.path); err != nil {
 		return engine.Summary{}, err
 	}
+	if a.stdout.terminal {
+		a.log.dropStatus() // the rows show the progress, and a bar would be drawn among them
+	}
 	return m.LocateTo(ctx, in, a.stdout, f.write)
+}
+
+// checkStdout refuses to write binary data to a terminal, or onto a file that is read.
+func (a *app) checkStdout(format output.Format, compression output.Compression, inputs []string, read ...string) error {
+	if a.stdout.terminal && (format == output.Parquet || compression == output.Gzip || compression == output.Zstd) {
+		return usageError("Parquet and compressed output are not for a terminal: give -o FILE, or redirect it")
+	}
+	if read = append(read, inputs...); corpus.ReadsStdin(inputs) {
+		read = append(read, standardStream)
+	}
+	return corpus.CheckOutput(standardStream, read...)
 }
 
 func isFolder(path string) bool {

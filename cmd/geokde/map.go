@@ -53,11 +53,7 @@ func newMapCommand(a *app) *cobra.Command {
 	flags.StringVar(&f.word, "word", "", "map the density of this `WORD`")
 	flags.BoolVar(&f.relative, "relative", false, "with --word: its share of all words, over its share overall")
 	flags.StringVar(&f.against, "against", "", "with --word: its share against this other `WORD`; each may be several forms, with commas")
-	flags.Func("scale", "fix the ends of the colours at `LOW,HIGH`, so that maps compare (default: fit the data)", scaleFlag(&f.Scale))
-	flags.StringVar(&f.view, "view", "", "the `AREA` to show: a name such as world or europe, or as for --within (default: fit the data)")
-	must(cmd.RegisterFlagCompletionFunc("view", cobra.FixedCompletions(maps.ViewNames(), cobra.ShellCompDirectiveDefault)))
-	flags.StringVar(&f.Title, "title", "", "the `TEXT` above the map")
-	flags.Var(positive(&f.Width), "width", "of a picture, in pixels (default 1600)")
+	addFigureFlags(cmd, &f.FigureOptions, &f.view)
 	flags.Var(positive(&f.SmoothKm), "smooth-km", "the bandwidth of the kernel that smooths the map (default: to suit; none for INPUT)")
 	ofText := flagsAddedBy(cmd, func() { f.post.add(cmd) })
 	ofModel := flagsAddedBy(cmd, func() { f.model.add(cmd) })
@@ -93,6 +89,15 @@ func newMapCommand(a *app) *cobra.Command {
 		return f.mapInput(cmd.Context(), a, args)
 	}
 	return a.heavy(cmd)
+}
+
+func addFigureFlags(cmd *cobra.Command, f *engine.FigureOptions, view *string) {
+	flags := cmd.Flags()
+	flags.Func("scale", "fix the ends of the colours at `LOW,HIGH`, so that maps compare (default: fit the data)", scaleFlag(&f.Scale))
+	flags.StringVar(view, "view", "", "the `AREA` to show: a name such as world or europe, or as for --within (default: fit the data)")
+	must(cmd.RegisterFlagCompletionFunc("view", cobra.FixedCompletions(maps.ViewNames(), cobra.ShellCompDirectiveDefault)))
+	flags.StringVar(&f.Title, "title", "", "the `TEXT` above the map")
+	flags.Var(positive(&f.Width), "width", "of a picture, in pixels (default 1600)")
 }
 
 // scaleFlag reads two numbers, each of which may be a percentage.
@@ -195,12 +200,16 @@ func (f *mapFlags) write(ctx context.Context, a *app, inputs []string, draw func
 	if err != nil {
 		return err
 	}
-	if len(leftOut) > 0 {
-		a.log.warn(fmt.Sprintf("the picture leaves out what its font lacks, in: %.200s\nAn .svg or .geojson file keeps all text.", printable(strings.Join(leftOut, " | "))))
-	}
+	a.warnOfLeftOut(leftOut)
 	if !figure.ShowsValues() {
 		a.log.warn("the map is blank: nothing lies in that view; widen --view, or leave it out")
 	}
 	a.log.say("Wrote %s.", f.output)
 	return nil
+}
+
+func (a *app) warnOfLeftOut(leftOut []string) {
+	if len(leftOut) > 0 {
+		a.log.warn(fmt.Sprintf("the picture leaves out what its font lacks, in: %.200s\nAn .svg or .geojson file keeps all text.", printable(strings.Join(leftOut, " | "))))
+	}
 }

@@ -34,6 +34,7 @@ type Scorer struct {
 
 	spare         opening // for the places beyond the first
 	left, untried []int32
+	spreader      spreader
 }
 
 // stages is how many documents are under way, each at another stage, so that one's memory arrives while the others are summed.
@@ -90,6 +91,9 @@ func (s *Scorer) Score(queries []query.Query, answers []method.Answer) error {
 		}
 		if s.top > 0 {
 			s.listRivals(d, a)
+		}
+		if s.zoning != nil {
+			s.spread(d, a)
 		}
 	})
 }

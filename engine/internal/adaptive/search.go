@@ -15,6 +15,7 @@ type Search struct {
 	adjustment   method.Adjustment
 	top          int
 	within       func(geo.Point) bool
+	zoning       *zoning // nil unless answers are spread
 }
 
 // scope is a geometry with the prior of its tiles.
@@ -48,7 +49,9 @@ func (m *Method) newSearch(o method.Options) (_ *Search, err error) {
 	if err != nil {
 		return nil, err
 	}
-	s.all = s.newScope(g)
+	if s.all = s.newScope(g); o.Spread {
+		s.zoning = newZoning(s.all)
+	}
 	if s.allowed = s.all; o.Within == nil {
 		return s, nil
 	}

@@ -22,7 +22,7 @@ func (o *Options) CheckDocuments() error { return o.check(maps.Log) }
 // Documents maps how many documents lie where, of which there is at least one. It smooths only if asked to.
 func Documents(density *maps.Density, o Options) (*maps.Figure, error) {
 	const focus, shownRange = 0.9, 3000
-	f, err := o.figure("Where the documents are", maps.Log)
+	f, err := o.Start("Where the documents are", maps.Log)
 	if err != nil {
 		return nil, err
 	}

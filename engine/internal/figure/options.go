@@ -39,7 +39,8 @@ func (o *Options) check(scale maps.Scale) error {
 	return nil
 }
 
-func (o *Options) figure(title string, scale maps.Scale) (*maps.Figure, error) {
+// Start checks the options, and returns an empty figure that follows them.
+func (o *Options) Start(title string, scale maps.Scale) (*maps.Figure, error) {
 	return &maps.Figure{Title: cmp.Or(o.Title, title), View: o.View, Width: o.Width, Scale: scale, Range: o.Scale}, o.check(scale)
 }
 

@@ -27,7 +27,7 @@ type Posterior struct {
 // Figure maps the posterior, with the estimate, its runners-up, and the words that pushed most.
 func (p *Posterior) Figure(o Options) (*maps.Figure, error) {
 	const focus, shownRange = 0.8, 100
-	f, err := o.figure("Where was this written?", maps.Log)
+	f, err := o.Start("Where was this written?", maps.Log)
 	if err != nil {
 		return nil, err
 	}

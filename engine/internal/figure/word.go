@@ -83,7 +83,7 @@ func (c *Corpus) Variants(one, other *Word, o Options) (*maps.Figure, error) {
 	// Counts under the kernel. One use alone is not drawn, and five that
 	// all agree are the fewest that a sign test takes for a majority (p = 0.03).
 	const least, firm, focus = 1.25, 5, 0.96
-	f, err := o.figure(one.String()+" against "+other.String(), maps.Share)
+	f, err := o.Start(one.String()+" against "+other.String(), maps.Share)
 	if err != nil {
 		return nil, err
 	}
@@ -103,7 +103,7 @@ func (c *Corpus) Variants(one, other *Word, o Options) (*maps.Figure, error) {
 
 func (c *Corpus) usage(w *Word, scale maps.Scale, o *Options) (*maps.Figure, error) {
 	const focus = 0.9
-	f, err := o.figure("Where "+w.String()+" is used", scale)
+	f, err := o.Start("Where "+w.String()+" is used", scale)
 	uses := c.masses(w.Counts)
 	f.View, f.Caption = c.view(o, focus, uses), c.caption(humanize.Commaf(uses.Total()))
 	return f, err

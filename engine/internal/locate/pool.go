@@ -21,7 +21,11 @@ type Posts struct {
 	docs    []post.Document
 	queries []query.Query
 	terms   []query.Term
+	authors []uint32
 }
+
+// Pooled returns the documents, and the number that Add gave the author of each.
+func (p *Posts) Pooled() ([]post.Document, []uint32) { return p.docs, p.authors }
 
 // Gather fills p with the documents' queries.
 func (w *Worker) Gather(p *Posts, docs []post.Document) error {
@@ -39,13 +43,14 @@ func (w *Worker) Gather(p *Posts, docs []post.Document) error {
 // Add gives each post to its author. A post without one is its own.
 func (p *Pool) Add(posts *Posts) {
 	var key []byte
+	posts.authors = posts.authors[:0]
 	for i := range posts.queries {
 		doc := &posts.docs[i]
 		if key = append(append(key[:0], 'a'), doc.User...); len(doc.User) == 0 {
 			key = append(append(key[:0], 'p'), doc.ID...)
 		}
 		number, added := p.keys.Add(key, intern.Hash(key))
-		if added {
+		if posts.authors = append(posts.authors, number); added {
 			p.authors = append(p.authors, query.Author{})
 		}
 		if p.authors[number].Add(&posts.queries[i]); doc.Geotagged {
@@ -65,6 +70,7 @@ func (p *Pool) ID(author int) []byte { return p.keys.Key(uint32(author))[1:] }
 // appearance. A document has the author's id and, of the author's geotags, the one nearest the rest.
 func (w *Worker) LocateAuthors(p *Pool, first int, docs []post.Document, estimates []geo.Estimate) error {
 	defer w.TakeGeotags(docs, estimates)
+	w.Spreads.reset()
 	return w.File.Use(func() error {
 		w.queries, w.terms = slices.Grow(w.queries[:0], len(docs))[:len(docs)], w.terms[:0]
 		for i := range docs {

@@ -17,6 +17,8 @@ type Worker struct {
 	*Locator
 	Builder *query.Builder
 	Scorer  method.Scorer
+	// Spreads, if the options ask for them, has one for each estimate of the last Locate or LocateAuthors.
+	Spreads Spreads
 
 	terms   []query.Term
 	queries []query.Query
@@ -51,6 +53,7 @@ func label(stage context.Context) {
 
 // Locate fills one estimate per document.
 func (w *Worker) Locate(docs []post.Document, estimates []geo.Estimate) error {
+	w.Spreads.reset()
 	err := w.EachStride(docs, func(first int, queries []query.Query) error { return w.Estimate(queries, estimates[first:]) })
 	w.TakeGeotags(docs, estimates)
 	return err
@@ -108,6 +111,9 @@ func (w *Worker) Fill(e *geo.Estimate, q *query.Query, a *method.Answer) {
 			}
 			e.Top = append(e.Top, geo.Candidate{Spot: *spot, Probability: c.Probability})
 		}
+	}
+	if w.Spread {
+		w.Spreads.add(&a.Spread)
 	}
 	if e.Levelled {
 		e.Levels = a.Levels

@@ -38,6 +38,7 @@ type Options struct {
 	Within       func(geo.Point) bool // if not nil, where answers may lie
 	Top          int                  // how many distinct places to list
 	NeedsRating  bool                 // the caller relies on the confidence
+	Spread       bool                 // give each answer its Spread; only for methods whose traits are Levelled
 	KL, Midpoint bool
 	Adjustment   *Adjustment
 }
@@ -68,7 +69,8 @@ type Answer struct {
 	Confidence float64
 	RadiusKm   float64
 	geo.Levels
-	Top []Candidate
+	Top    []Candidate
+	Spread Spread
 }
 
 // Candidate is a place that the text may come from.

@@ -18,7 +18,9 @@ func runByUser[T any](ctx context.Context, l *locate.Locator, in Input, newFinis
 			return worker.Gather(posts, docs)
 		}
 	}, func(posts *locate.Posts) error {
-		pool.Add(posts)
+		if pool.Add(posts); in.pooled != nil {
+			in.pooled(posts.Pooled())
+		}
 		return nil
 	})
 	if err != nil {
@@ -29,6 +31,7 @@ func runByUser[T any](ctx context.Context, l *locate.Locator, in Input, newFinis
 		worker, finish, b, docs := newWorker(ctx, l), newFinish(), &Batch[T]{}, make([]post.Document, authors)
 		return turns.Each(func(job int) error {
 			b.hold(docs[:min(authors, pool.Len()-job*authors)])
+			b.Worker, b.FirstAuthor = worker, job*authors
 			err := worker.LocateAuthors(&pool, job*authors, b.Docs, b.Estimates)
 			if err == nil && finish != nil {
 				finish(b)

@@ -20,7 +20,12 @@ type Input struct {
 	ByUser bool
 	// Fitted, if not nil, is told what a model that fits itself to its input has found.
 	Fitted func(*method.Adjustment)
+
+	pooled func(docs []post.Document, authors []uint32)
 }
+
+// WatchPool has a run with ByUser show its posts, in order, each with the number of its author.
+func WatchPool(in *Input, pooled func(docs []post.Document, authors []uint32)) { in.pooled = pooled }
 
 // Check reports the first option that is out of range.
 func Check(in *Input) error { return cmp.Or(CheckWorkers(in.Workers), option.Blame(in.Validate())) }

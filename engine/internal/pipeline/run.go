@@ -13,9 +13,11 @@ import (
 
 // Batch is located documents, and what a worker made of them.
 type Batch[T any] struct {
-	Docs      []post.Document
-	Estimates []geo.Estimate
-	Made      T
+	Docs        []post.Document
+	Estimates   []geo.Estimate
+	Made        T
+	Worker      *locate.Worker // which located them; only Finish may use it
+	FirstAuthor int            // under ByUser, the number of the first document's author
 }
 
 func (b *Batch[T]) hold(docs []post.Document) {
@@ -44,6 +46,7 @@ func Run[T any](ctx context.Context, l *locate.Locator, in Input, newFinish func
 }
 
 func locateBatch[T any](worker *locate.Worker, finish Finish[T], b *Batch[T]) error {
+	b.Worker = worker
 	err := worker.Locate(b.Docs, b.Estimates)
 	if err == nil && finish != nil {
 		finish(b)

@@ -1,0 +1,117 @@
+package count
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"geokde/engine/internal/figure"
+	"geokde/engine/internal/option"
+	"geokde/engine/maps"
+	"geokde/engine/places"
+)
+
+// Show is what a map's colours stand for. The zero value is Share where there are words, and else Count.
+type Show string
+
+// The values that a map can show.
+const (
+	Count Show = "count"
+	Rate  Show = "rate" // per 100,000 people
+	Share Show = "share"
+)
+
+// An area is hatched below thinCount documents, and blank below leastShown.
+const thinCount, leastShown = 20, 0.5
+
+// CheckFigure reports what would keep a count with these options from being drawn.
+func CheckFigure(o *Options, show Show, f *figure.Options) error {
+	_, _, err := startFigure(o, show, f)
+	return err
+}
+
+func startFigure(o *Options, show Show, f *figure.Options) (*maps.Figure, Show, error) {
+	if show == "" && len(o.Word) > 0 {
+		show = Share
+	}
+	scale := maps.Log
+	switch show = cmp.Or(show, Count); {
+	case o.Every != "":
+		return nil, "", option.Errorf("a picture shows one period: leave out {Every}, or write a .geojson file, which holds all")
+	case show != Count && show != Rate && show != Share:
+		return nil, "", option.Errorf("{Show} %q is unknown: give count, rate or share", show)
+	case show == Share && len(o.Word) == 0:
+		return nil, "", option.Errorf("{Show} share needs {Word}")
+	case show == Share:
+		scale = maps.Linear
+	}
+	started, err := f.Start("", scale)
+	return started, show, err
+}
+
+// Figure maps a count without periods. With words, a Count or a Rate is of the documents that hold one.
+func (c *Counts) Figure(show Show, o figure.Options) (*maps.Figure, error) {
+	f, show, err := startFigure(&c.options, show, &o)
+	if err != nil {
+		return nil, err
+	}
+	c.label(f, show)
+	drawn, countries := map[areaID]bool{}, map[string]bool{}
+	for i := range c.Rows {
+		r := &c.Rows[i]
+		if r.id < 0 || r.Expected < leastShown || show == Rate && r.Population == 0 {
+			continue
+		}
+		a := c.blankArea(r.id, &r.Area)
+		if a.Value, a.Count, a.Thin = r.Expected, r.Expected, r.Expected < thinCount; len(c.options.Word) > 0 {
+			a.Value = r.WithWord
+		}
+		if show == Share {
+			a.Value = r.Share
+		} else if show == Rate {
+			a.Value *= 100_000 / float64(r.Population)
+		}
+		f.Areas, drawn[r.id], countries[places.Country(r.Point)] = append(f.Areas, a), true, true
+	}
+	if len(f.Areas) == 0 && show == Rate {
+		return nil, fmt.Errorf("nothing to map: no %s with %s has a known population", c.partition.noun, f.CountUnit)
+	}
+	if len(f.Areas) == 0 {
+		return nil, fmt.Errorf("nothing to map: no %s has any %s", c.partition.noun, f.CountUnit)
+	}
+	// The empty areas of the same countries show their borders.
+	for id := range areaID(c.partition.size) {
+		if !drawn[id] && c.partition.shape(id) != nil {
+			if a := c.partition.area(id); countries[places.Country(a.Point)] {
+				f.Areas = append(f.Areas, c.blankArea(id, &a))
+			}
+		}
+	}
+	return f, nil
+}
+
+func (c *Counts) label(f *maps.Figure, show Show) {
+	if f.CountUnit = "posts"; c.byUser {
+		f.CountUnit = "authors"
+	}
+	what := f.CountUnit
+	if words := c.options.Word; len(words) > 0 {
+		what += " with “" + strings.Join(words, "”, “") + "”"
+	}
+	f.Title = cmp.Or(f.Title, strings.ToUpper(what[:1])+what[1:]+", by "+c.partition.noun)
+	f.Caption = fmt.Sprintf("Estimated from %s %s", humanize.Comma(int64(c.Total+0.5)), f.CountUnit)
+	if shown := c.Total - c.Unknown - c.Elsewhere; c.Total-shown >= 1 {
+		f.Caption += fmt.Sprintf(", of which about %s are in these areas", humanize.Comma(int64(shown+0.5)))
+	}
+	f.ThinLabel = fmt.Sprintf("under %d %s", thinCount, f.CountUnit)
+	switch show {
+	case Count:
+		f.Legend = "Expected " + f.CountUnit
+	case Rate:
+		f.Legend = "Expected " + f.CountUnit + " per 100,000 people"
+	case Share:
+		f.Legend, f.Percent = "Share of the area's "+f.CountUnit, true
+	}
+}
