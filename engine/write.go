@@ -20,7 +20,7 @@ import (
 type WriteOptions struct {
 	Format      output.Format
 	Compression output.Compression
-	Add         []string // further columns: region_code, district, district_code, geonames_id, time
+	Add         []string // further columns: region_code, district, district_code, geonames_id, time, author
 	Shard       Shard
 }
 

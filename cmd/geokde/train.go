@@ -24,6 +24,7 @@ type trainFlags struct {
 	paper                      engine.PaperParameters
 	method                     string
 	output, stopwords, rejects string
+	json                       bool
 }
 
 func newTrainCommand(a *app) *cobra.Command {
@@ -64,6 +65,7 @@ on held-out authors. An earlier model is replaced only once the new one is whole
 	flags.Float64Var(&f.paper.Sigma, "sigma", f.paper.Sigma, "paper: the kernel's width σ in `DEG`; 0 means plain counts")
 	flags.Float64Var(&f.paper.Alpha, "alpha", f.paper.Alpha, "paper: the prior count α of a cell, a number `X`")
 	flags.Float64Var(&f.paper.Beta, "beta", f.paper.Beta, "paper: the prior count β of a word, a number `X`")
+	addJSONFlag(cmd, &f.json)
 	addInputFlags(cmd, &f.in)
 	addRejectsFlag(cmd, &f.rejects)
 	return a.heavy(cmd)
@@ -95,6 +97,9 @@ func (f *trainFlags) run(ctx context.Context, a *app, args []string) (err error)
 		trained, err = engine.Train(ctx, in, f.output, f.options)
 		return err
 	})
+	if err == nil && f.json {
+		err = a.stdout.printJSON(trained)
+	}
 	if err != nil {
 		return err
 	}

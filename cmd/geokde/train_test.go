@@ -46,6 +46,15 @@ func TestTheDefaultModelTellsItsUncertainty(t *testing.T) {
 	}
 }
 
+func TestTrainPrintsItsResultAsJSON(t *testing.T) {
+	enterWorkspace(t)
+	putFile(t, "more.tsv", townPosts(1, 300))
+	got := decoded[engine.Trained](t, expectExit(t, exitOK, "train more.tsv -o p.geokde --method paper --grid 2 --json").stdout)
+	if got.Info.Grid != 2 || got.Summary.Documents != 300 {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestStopwordsAsPeopleSaveThem(t *testing.T) {
 	enterWorkspace(t)
 	trainWith := func(stopwords string) string {

@@ -6,7 +6,9 @@ import (
 	"bytes"
 	"compress/gzip"
 	"errors"
+	"fmt"
 	"io/fs"
+	"path"
 	"time"
 )
 
@@ -18,6 +20,19 @@ type member struct {
 
 // memberTime is fixed, so that the same source gives the same archives.
 var memberTime = time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
+
+// A packer makes one file of a release.
+type packer func(version string, target platform, binary member, documents []member) (member, error)
+
+func packArchive(version string, target platform, binary member, documents []member) (member, error) {
+	pack, extension := tarGz, ".tar.gz"
+	if target.os == "windows" {
+		pack, extension = zipped, ".zip"
+	}
+	folder := fmt.Sprintf("%s_%s_%s_%s", program, version, target.os, target.arch)
+	data, err := pack(folder, append([]member{binary}, documents...))
+	return member{name: folder + extension, data: data}, err
+}
 
 func tarGz(folder string, members []member) ([]byte, error) {
 	var out bytes.Buffer
@@ -40,7 +55,7 @@ func zipped(folder string, members []member) ([]byte, error) {
 	var out bytes.Buffer
 	archive := zip.NewWriter(&out)
 	for _, m := range members {
-		header := zip.FileHeader{Name: folder + "/" + m.name, Method: zip.Deflate, Modified: memberTime}
+		header := zip.FileHeader{Name: path.Join(folder, m.name), Method: zip.Deflate, Modified: memberTime}
 		header.SetMode(m.mode)
 		w, err := archive.CreateHeader(&header)
 		if err != nil {

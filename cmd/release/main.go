@@ -1,13 +1,15 @@
-// Command release builds the release archives. From the top of the repository:
+// Command release builds the files of a release. From the top of the repository:
 //
 //	go run ./cmd/release VERSION
 //
-// It writes one archive per platform, and their checksums, to dist/.
+// It writes an archive and a Python wheel per platform, and their checksums, to dist/.
+// With -wheel DIR it writes only this machine's wheel, to DIR, and prints its path: pip installs from source that way.
 package main
 
 import (
 	"context"
 	"crypto/sha256"
+	"flag"
 	"fmt"
 	"io"
 	"os"
@@ -15,6 +17,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"regexp"
+	"runtime"
 
 	"geokde/format/atomicfile"
 )
@@ -36,12 +39,20 @@ var platforms = []platform{
 var validVersion = regexp.MustCompile(`^[0-9A-Za-z][0-9A-Za-z.+_-]*$`)
 
 func main() {
-	if len(os.Args) != 2 || !validVersion.MatchString(os.Args[1]) {
-		fmt.Fprintln(os.Stderr, "usage: go run ./cmd/release VERSION (such as v1.2.0)")
+	wheelFolder := flag.String("wheel", "", "write only this machine's Python wheel, to `DIR`")
+	flag.Parse()
+	version := flag.Arg(0)
+	if flag.NArg() != 1 || !validVersion.MatchString(version) {
+		fmt.Fprintln(os.Stderr, "usage: go run ./cmd/release [-wheel DIR] VERSION (such as v1.2.0)")
 		os.Exit(2)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := release(ctx, os.Args[1], platforms, os.Stdout)
+	var err error
+	if *wheelFolder != "" {
+		err = releaseWheel(ctx, version, platform{runtime.GOOS, runtime.GOARCH}, *wheelFolder, os.Stdout)
+	} else {
+		err = release(ctx, version, platforms, os.Stdout)
+	}
 	stop()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "release:", err)
@@ -50,44 +61,58 @@ func main() {
 }
 
 func release(ctx context.Context, version string, targets []platform, log io.Writer) error {
-	var documents []member
-	for _, name := range []string{"README.md", "LICENSE", "CREDITS.md"} {
-		data, err := os.ReadFile(name)
-		if err != nil {
-			return fmt.Errorf("%w; run this from the top of the repository", err)
-		}
-		documents = append(documents, member{name, 0o644, data})
-	}
-	others, err := licences(ctx)
+	documents, err := readDocuments(ctx)
 	if err != nil {
 		return err
 	}
-	documents = append(documents, others)
-	if err := os.MkdirAll(dist, 0o777); err != nil {
-		return err
-	}
-
 	var checksums []byte
 	for _, target := range targets {
 		binary, err := build(ctx, version, target)
 		if err != nil {
 			return err
 		}
-		pack, extension := tarGz, ".tar.gz"
-		if target.os == "windows" {
-			pack, extension = zipped, ".zip"
+		for _, pack := range []packer{packArchive, packWheel} {
+			file, err := pack(version, target, binary, documents)
+			if err != nil {
+				return err
+			}
+			if err := save(dist, file, log); err != nil {
+				return err
+			}
+			checksums = fmt.Appendf(checksums, "%x  %s\n", sha256.Sum256(file.data), file.name)
 		}
-		folder := fmt.Sprintf("%s_%s_%s_%s", program, version, target.os, target.arch)
-		archive, err := pack(folder, append([]member{binary}, documents...))
-		if err != nil {
-			return err
-		}
-		if err := save(folder+extension, archive, log); err != nil {
-			return err
-		}
-		checksums = fmt.Appendf(checksums, "%x  %s\n", sha256.Sum256(archive), folder+extension)
 	}
-	return save(fmt.Sprintf("%s_%s_checksums.txt", program, version), checksums, log)
+	return save(dist, member{name: fmt.Sprintf("%s_%s_checksums.txt", program, version), data: checksums}, log)
+}
+
+func releaseWheel(ctx context.Context, version string, target platform, folder string, log io.Writer) error {
+	documents, err := readDocuments(ctx)
+	if err != nil {
+		return err
+	}
+	binary, err := build(ctx, version, target)
+	if err != nil {
+		return err
+	}
+	wheel, err := packWheel(version, target, binary, documents)
+	if err != nil {
+		return err
+	}
+	return save(folder, wheel, log)
+}
+
+// readDocuments returns what goes with every copy of the program.
+func readDocuments(ctx context.Context) ([]member, error) {
+	var documents []member
+	for _, name := range []string{"README.md", "LICENSE", "CREDITS.md"} {
+		data, err := os.ReadFile(name)
+		if err != nil {
+			return nil, fmt.Errorf("%w; run this from the top of the repository", err)
+		}
+		documents = append(documents, member{name, 0o644, data})
+	}
+	others, err := licences(ctx)
+	return append(documents, others), err
 }
 
 func build(ctx context.Context, version string, target platform) (member, error) {
@@ -111,10 +136,13 @@ func build(ctx context.Context, version string, target platform) (member, error)
 	return member{name, 0o755, data}, err
 }
 
-func save(name string, data []byte, log io.Writer) error {
-	path := filepath.Join(dist, name)
+func save(folder string, file member, log io.Writer) error {
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return err
+	}
+	path := filepath.Join(folder, file.name)
 	err := atomicfile.Write(path, func(f *os.File) error {
-		_, err := f.Write(data)
+		_, err := f.Write(file.data)
 		return err
 	})
 	if err == nil {

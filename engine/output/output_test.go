@@ -151,11 +151,11 @@ func TestOptionalColumns(t *testing.T) {
 	options := Options{Posts: true, Source: true, Add: append(Addable(), "time", "region"), Keep: []string{"time"}}
 	for name, want := range map[string][]string{
 		"o.csv": {
-			",place_confidence,posts,source,region_code,district,district_code,geonames_id,time,input_time\n",
-			",3,model,BR-SP,Centro,00123,3448439,2020-01-02T03:04:05Z,-8.5\n", ",0,,,,,,,'=1+1\n", ",1,geotag,,,,,,",
+			",place_confidence,posts,source,region_code,district,district_code,geonames_id,time,author,input_time\n",
+			",3,model,BR-SP,Centro,00123,3448439,2020-01-02T03:04:05Z,,-8.5\n", ",0,,,,,,,,'=1+1\n", ",1,geotag,,,,,,",
 		},
 		"o.jsonl": {
-			`"posts":3,"source":"model","region_code":"BR-SP","district":"Centro","district_code":"00123","geonames_id":3448439,"time":"2020-01-02T03:04:05Z","input_time":"-8.5"}`,
+			`"posts":3,"source":"model","region_code":"BR-SP","district":"Centro","district_code":"00123","geonames_id":3448439,"time":"2020-01-02T03:04:05Z","author":null,"input_time":"-8.5"}`,
 			`"source":null,"region_code":null,"district":null,"district_code":null,"geonames_id":null,"time":null,`,
 		},
 	} {

@@ -53,6 +53,7 @@ var addableColumns = []column{
 	labelColumn("district_code", func(r *row) string { return r.spot.DistrictCode }),
 	numberColumn("geonames_id", Int32, func(r *row) int64 { return when(r.spot.GeonamesID != 0, int64(r.spot.GeonamesID)) }),
 	numberColumn(TimeColumn, Time, func(r *row) int64 { return when(r.doc.Timed, r.doc.Time) }),
+	textColumn("author", func(r *row) []byte { return r.doc.User }),
 }
 
 // Addable lists the names that Options.Add takes.
