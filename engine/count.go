@@ -67,7 +67,7 @@ func (m *Model) Count(ctx context.Context, in Input, o CountOptions, shard Shard
 			return nil, summary, err
 		}
 	}
-	counts, err := counter.Counts(ctx, in.ByUser)
+	counts, err := counter.Counts(in.ByUser)
 	return counts, summary, err
 }
 
@@ -132,7 +132,7 @@ func (f *CountFile) Commit(ctx context.Context, counts *Counts) (leftOut []strin
 		}
 		return f.picture.Commit(ctx, figure)
 	}
-	if err := cmp.Or(count.WriteTable(counts, f.out, f.table), ctx.Err()); err != nil {
+	if err := count.WriteTable(ctx, counts, f.out, f.table); err != nil {
 		return nil, err
 	}
 	return nil, f.out.Commit()

@@ -103,13 +103,12 @@ func (f *countFlags) run(cmd *cobra.Command, a *app, args []string) error {
 		return err
 	})
 	if err == nil && file == nil {
-		err = counts.Write(a.stdout, f.file.Format, f.file.Compression)
+		err = counts.Write(cmd.Context(), a.stdout, f.file.Format, f.file.Compression)
 	}
 	if err != nil {
 		return err
 	}
 	a.warnOfLeftOut(leftOut)
-	summary.NoGeotag = 0 // they are counted by their words
 	err = a.summarize(summary)
 	f.report(a, counts)
 	return err
@@ -139,20 +138,14 @@ func (f *countFlags) report(a *app, counts *engine.Counts) {
 	if f.in.ByUser {
 		noun = "author"
 	}
-	undated := 0.0
-	for i := range counts.Rows {
-		if row := &counts.Rows[i]; f.Every != "" && row.Period == "" {
-			undated += row.Expected
-		}
-	}
 	if counts.Unknown > 0 {
-		a.log.say("No evidence for %s: counted as %q.", count(int64(counts.Unknown), noun), engine.AreaUnknown)
+		a.log.say("No evidence for %s: counted as %q.", count(counts.Unknown, noun), engine.AreaUnknown)
 	}
 	if n := int64(math.Round(counts.Elsewhere)); n > 0 {
 		a.log.say("About %s outside the areas: counted as %q.", count(n, noun), engine.AreaElsewhere)
 	}
-	if undated > 0 {
-		a.log.warn(fmt.Sprintf("no time for about %s: counted with an empty period", count(int64(math.Ceil(undated)), noun)))
+	if counts.Undated > 0 {
+		a.log.warn(fmt.Sprintf("no time for %s: counted with an empty period", count(counts.Undated, noun)))
 	}
 	if len(counts.Accounts) == 0 {
 		return

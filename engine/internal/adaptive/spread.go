@@ -14,12 +14,11 @@ const (
 	bands
 )
 
-// A tile or cell is listed if it has one part in so many of its level's mass.
-var TileP, CellP, Back = int32(1024), int32(128), float32(1.0 / 1024)
+// priorShare is added to the posterior in each band, to be shared out by the prior. It decides where the posterior has next to nothing.
+const priorShare = 0.01
 
 // spreader is a scorer's room for making spreads.
 type spreader struct {
-	picks []kernels.Pick
 	parts []part
 	sums  [bands]float32
 }
@@ -45,8 +44,9 @@ func (s *Scorer) spread(d *document, a *method.Answer) {
 		return inRegion + int32(kernels.One(other != region)+kernels.One(z.countryOf[other] != country))
 	}
 
-	p.picks = kernels.PickAtLeast(p.picks, d.tiles.masses, max(1, d.tiles.total/TileP))
-	for _, pick := range p.picks {
+	unlisted := d.tiles.total
+	for _, pick := range d.tiles.likely {
+		unlisted -= pick.Weight
 		tile, mass := pick.Index, float32(pick.Weight)
 		switch only := z.tileCountry[tile]; {
 		case int(tile) == d.tile:
@@ -58,9 +58,8 @@ func (s *Scorer) spread(d *document, a *method.Answer) {
 			}
 		}
 	}
-	p.picks = kernels.PickAtLeast(p.picks, d.cells.masses, max(1, d.cells.total/CellP))
 	first, scale := int32(d.tile*s.Shape.TileCells), float32(d.tiles.masses[d.tile])/float32(d.cells.total)
-	for _, pick := range p.picks {
+	for _, pick := range d.cells.likely {
 		band := bandOf(int32(regions[first+pick.Index]))
 		if band == inRegion && d.relations[s.Shape.Tiles+int(pick.Index)].town > wholeShare/2 {
 			band = inTown
@@ -69,14 +68,14 @@ func (s *Scorer) spread(d *document, a *method.Answer) {
 			p.add(first+pick.Index, band, float32(float32(pick.Weight)*scale))
 		}
 	}
-	// Where the posterior has next to nothing in a band, the prior decides.
-	little := float32(float32(d.tiles.total) * Back)
+	// The tiles that are not likely share by the prior too.
+	little, perPrior := float32(float32(d.tiles.total)*priorShare), float64(unlisted)/z.worldPrior
 	p.add(z.zoneUnit+z.zoneOf[a.Slot], inRegion, little)
 	if z.inlandPrior(region) > 0 {
-		p.add(z.inlandUnit+region, inCountry, little)
+		p.add(z.inlandUnit+region, inCountry, little+float32(perPrior*z.inlandPrior(region)))
 	}
 	if z.abroadPrior(country) > 0 {
-		p.add(z.abroadUnit+country, abroad, little)
+		p.add(z.abroadUnit+country, abroad, little+float32(perPrior*z.abroadPrior(country)))
 	}
 	p.calibrate(a)
 }

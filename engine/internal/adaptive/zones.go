@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"geokde/engine/internal/method"
-	"geokde/kernels"
 )
 
 // zoning cuts the tiles at borders, and numbers the blends of slots that a spread speaks of.
@@ -127,9 +126,5 @@ func (s *Search) Settle(masses []float64) []float64 {
 
 // hasZoneIn reports whether any of a tile lies in a country.
 func (z *zoning) hasZoneIn(tile, country int32) bool {
-	found := 0
-	for _, o := range z.zones[z.firstZone[tile]:z.firstZone[tile+1]] {
-		found |= int(kernels.One(o.country == country))
-	}
-	return found != 0
+	return slices.ContainsFunc(z.zones[z.firstZone[tile]:z.firstZone[tile+1]], func(o zone) bool { return o.country == country })
 }

@@ -50,11 +50,11 @@ func (v *voices) add(user []byte, hash uint64, mass int64) {
 }
 
 // loudAccounts lists them, the largest share first.
-func loudAccounts(heard map[areaID]*voices, expected map[areaID]float64, p *partition) (loud []Account) {
+func loudAccounts(heard map[areaID]*voices, expected func(areaID) float64, p *partition) (loud []Account) {
 	for id, v := range heard {
 		for i, mass := range v.masses {
-			if posts := float64(mass) / method.Whole; posts >= loudPosts && posts >= loudShare*expected[id] {
-				loud = append(loud, Account{string(v.users[i]), p.describe(id), min(1, posts/expected[id])})
+			if posts := float64(mass) / method.Whole; posts >= loudPosts && posts >= loudShare*expected(id) {
+				loud = append(loud, Account{string(v.users[i]), p.describe(id), min(1, posts/expected(id))})
 			}
 		}
 	}

@@ -56,8 +56,9 @@ type partition struct {
 	named func(*geo.Estimate) bool
 	// sure is the probability that the truth is in that area, or what comes nearest to it.
 	sure func(*geo.Estimate) float64
-	// fine areas may be smaller than a cell. The others are made of whole cells.
-	fine bool
+	// Areas made of whole regions have ofRegion, and the others atTown, which is at for a town's point.
+	ofRegion func(places.RegionID) areaID
+	atTown   func(places.TownID) areaID
 	// modelError is the standard deviation of the logarithm of what the unsure part of a count is off by.
 	modelError float64
 }
@@ -100,14 +101,15 @@ func ofPlace(e *geo.Estimate) float64 { return min(e.PlaceConfidence, e.RegionCo
 
 func countries() *partition {
 	codes, outlines := places.Countries(), sync.OnceValue(places.CountryOutlines)
+	ofRegion := func(r places.RegionID) areaID {
+		if i, found := slices.BinarySearch(codes, r.Country()); found {
+			return areaID(i)
+		}
+		return elsewhere
+	}
 	return &partition{
-		noun: ByCountry, size: len(codes), modelError: 0.4,
-		at: func(p geo.Point) areaID {
-			if i, found := slices.BinarySearch(codes, places.Country(p)); found {
-				return areaID(i)
-			}
-			return elsewhere
-		},
+		noun: ByCountry, size: len(codes), modelError: 0.4, ofRegion: ofRegion,
+		at: func(p geo.Point) areaID { return ofRegion(places.RegionAt(p)) },
 		area: func(id areaID) Area {
 			middle, _ := places.CountryMiddle(codes[id])
 			return Area{codes[id], places.CountryName(codes[id]), places.CountryPopulation(codes[id]), middle}
@@ -128,11 +130,12 @@ func regions() *partition {
 	outlines := sync.OnceValue(places.RegionOutlines)
 	return &partition{
 		noun: ByRegion, size: places.RegionCount(), modelError: 0.4,
-		at:    func(p geo.Point) areaID { return areaID(places.RegionAt(p)) },
-		area:  func(id areaID) Area { return regionArea(places.RegionID(id)) },
-		shape: func(id areaID) orb.MultiPolygon { return outlines()[places.RegionID(id)] },
-		named: func(e *geo.Estimate) bool { return e.Region != "" },
-		sure:  func(e *geo.Estimate) float64 { return e.RegionConfidence },
+		ofRegion: func(r places.RegionID) areaID { return areaID(r) },
+		at:       func(p geo.Point) areaID { return areaID(places.RegionAt(p)) },
+		area:     func(id areaID) Area { return regionArea(places.RegionID(id)) },
+		shape:    func(id areaID) orb.MultiPolygon { return outlines()[places.RegionID(id)] },
+		named:    func(e *geo.Estimate) bool { return e.Region != "" },
+		sure:     func(e *geo.Estimate) float64 { return e.RegionConfidence },
 	}
 }
 
@@ -148,8 +151,9 @@ func districts() *partition {
 		return largest
 	})
 	return &partition{
-		noun: ByDistrict, size: places.DistrictCount(), fine: true, modelError: 0.5,
-		at: func(p geo.Point) areaID { return areaID(places.Nearest(p).District()) },
+		noun: ByDistrict, size: places.DistrictCount(), modelError: 0.5,
+		atTown: func(t places.TownID) areaID { return areaID(t.District()) },
+		at:     func(p geo.Point) areaID { return areaID(places.Nearest(p).District()) },
 		area: func(id areaID) Area {
 			d := places.DistrictID(id)
 			region := regionArea(d.Region())
@@ -167,8 +171,9 @@ func districts() *partition {
 
 func towns() *partition {
 	return &partition{
-		noun: ByPlace, size: places.TownCount(), fine: true, modelError: 0.5,
-		at: func(p geo.Point) areaID { return areaID(places.TownNear(p)) },
+		noun: ByPlace, size: places.TownCount(), modelError: 0.5,
+		atTown: func(t places.TownID) areaID { return areaID(t.City()) },
+		at:     func(p geo.Point) areaID { return areaID(places.TownNear(p)) },
 		area: func(id areaID) Area {
 			town := places.TownAt(places.TownID(id))
 			return Area{strconv.Itoa(town.GeonamesID), town.Name, town.Population, town.Point}
@@ -180,14 +185,15 @@ func towns() *partition {
 }
 
 func features(own *places.Areas) *partition {
+	at := func(p geo.Point) areaID {
+		if i, inside := own.At(p); inside {
+			return areaID(i)
+		}
+		return elsewhere
+	}
 	return &partition{
-		noun: "area", size: len(own.Features), fine: true, modelError: 0.5,
-		at: func(p geo.Point) areaID {
-			if i, inside := own.At(p); inside {
-				return areaID(i)
-			}
-			return elsewhere
-		},
+		noun: "area", size: len(own.Features), modelError: 0.5, at: at,
+		atTown: func(t places.TownID) areaID { return at(t.Point()) },
 		area: func(id areaID) Area {
 			f := &own.Features[id]
 			return Area{Code: f.Code, Name: f.Name, Population: f.Population}
@@ -195,16 +201,5 @@ func features(own *places.Areas) *partition {
 		shape: func(id areaID) orb.MultiPolygon { return own.Features[id].Shape },
 		named: func(e *geo.Estimate) bool { return e.Place != "" },
 		sure:  ofPlace,
-	}
-}
-
-// limit leaves out what lies outside within.
-func (p *partition) limit(within func(geo.Point) bool) {
-	at := p.at
-	p.at = func(point geo.Point) areaID {
-		if !within(point) {
-			return elsewhere
-		}
-		return at(point)
 	}
 }

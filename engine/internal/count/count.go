@@ -31,7 +31,6 @@ type Counter struct {
 	locator   *locate.Locator
 	partition *partition
 	within    func(geo.Point) bool
-	units     int
 	activity  *activity // nil unless authors are counted by period or word
 
 	mutex    sync.Mutex
@@ -54,17 +53,20 @@ func New(l *locate.Locator, o Options) (c *Counter, err error) {
 		return nil, err
 	}
 	c.spreader = c.locator.Search.(method.Spreader)
-	c.units = c.spreader.Units()
 	if _, err := c.newMatcher(); err != nil {
 		return nil, err
 	}
 	if c.partition, err = newPartition(o.By); err != nil {
 		return nil, err
 	}
-	if c.within != nil {
-		c.partition.limit(c.within)
-	}
 	return c, nil
+}
+
+func (c *Counter) areaAt(p geo.Point) areaID {
+	if c.within != nil && !c.within(p) {
+		return elsewhere
+	}
+	return c.partition.at(p)
 }
 
 func checkModel(t *method.Traits) error {
@@ -117,124 +119,32 @@ func (c *Counter) Read(ctx context.Context, in pipeline.Input) (corpus.Summary, 
 	})
 }
 
-// voice is a post's mass in the area of its point.
-type voice struct {
-	doc, mass int32
-	area      areaID
-}
-
-// clerk keeps one goroutine's ledger.
-type clerk struct {
-	*Counter
-	own     ledger
-	matcher *matcher
-	listens bool                 // for loud accounts
-	areas   map[geo.Point]areaID // of the model's points, which are few
-	search  method.Search
-	last    stratum
-	sheet   *sheet // of last
-}
-
-func (c *Counter) newClerk(listens bool) *clerk {
-	k := &clerk{Counter: c, own: ledger{}, listens: listens, areas: map[geo.Point]areaID{}}
-	k.matcher, _ = c.newMatcher() // New has checked the words
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	c.clerks = append(c.clerks, k)
-	return k
-}
-
-func (k *clerk) enter(b *pipeline.Batch[[]voice]) {
-	b.Made, k.search = b.Made[:0], b.Worker.Search
-	for i := range b.Docs {
-		doc, e, spread, area := &b.Docs[i], &b.Estimates[i], method.Spread{AtPoint: method.Whole}, unknown
-		sure := 1.0
-		switch {
-		case e.FromGeotag:
-			area = k.partition.at(e.Point)
-		case e.Placed:
-			area, spread, sure = k.areaOf(e.Point), b.Worker.Spreads.Of(i), k.partition.sure(e)
-		}
-		sums := [areaSums]int64{atPoint: int64(spread.AtPoint), squares: int64(sure * sure * method.Whole)}
-		if area >= 0 && k.partition.named(e) {
-			sums[named] = 1
-		}
-		if k.activity != nil {
-			for _, s := range k.activity.strata[b.FirstAuthor+i] {
-				k.add(s, area, &sums, spread.Shares)
-			}
-			continue
-		}
-		k.add(stratum{k.Every.of(doc), k.matcher != nil && k.matcher.holds(doc.Text)}, area, &sums, spread.Shares)
-		if k.listens && area >= 0 && len(doc.User) > 0 {
-			b.Made = append(b.Made, voice{int32(i), int32(sure * method.Whole), area})
-		}
-	}
-	// Else the memory would be the periods times the workers.
-	const mostSheets = 128
-	if len(k.own) > mostSheets {
-		k.handIn()
-	}
-}
-
-func (k *clerk) areaOf(p geo.Point) areaID {
-	area, known := k.areas[p]
-	if !known {
-		area = k.partition.at(p)
-		k.areas[p] = area
-	}
-	return area
-}
-
-func (k *clerk) add(s stratum, area areaID, sums *[areaSums]int64, shares []method.Share) {
-	if k.sheet == nil || s != k.last {
-		k.last, k.sheet = s, k.own.sheet(s)
-	}
-	k.sheet.addShares(shares)
-	for i, sum := range sums {
-		k.sheet.add(k.units+int(area-unknown)*areaSums+i, sum)
-	}
-}
-
-func (k *clerk) handIn() {
-	k.mutex.Lock()
-	defer k.mutex.Unlock()
-	if k.search != nil {
-		k.spreader = k.search.(method.Spreader)
-	}
-	k.ledger.take(k.own)
-	k.sheet = nil
-}
-
 // Counts returns the result of what was read.
-func (c *Counter) Counts(ctx context.Context, byUser bool) (*Counts, error) {
+func (c *Counter) Counts(byUser bool) (*Counts, error) {
 	for _, k := range c.clerks {
 		k.handIn()
 	}
-	periods := c.ledger.periods()
-	if c.Every != "" && slices.Equal(periods, []period{undated}) {
+	if c.Every != "" && slices.Equal(c.ledger.periods(), []period{undated}) {
 		return nil, errors.New("no post has a time, so there are no periods: name the column with --time-field")
 	}
-	counts := &Counts{options: c.Options, partition: c.partition, within: c.within, byUser: byUser}
-	totals := map[areaID]float64{}
+	counts := &Counts{options: c.Options, partition: c.partition, ledger: c.ledger, spreader: c.spreader, byUser: byUser}
 	err := c.locator.File.Use(func() error {
-		s := c.newSettler()
-		for _, p := range periods {
-			if ctx.Err() != nil {
-				return ctx.Err()
-			}
-			for _, row := range s.rows(p) {
-				counts.Total += row.Expected
-				if totals[row.id] += row.Expected; row.Expected >= leastExpected || row.Named > 0 {
-					counts.Rows = append(counts.Rows, row)
-				}
-			}
-		}
+		counts.portions = apportion(c.locator, c.partition, c.within)
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	counts.Unknown, counts.Elsewhere, counts.Accounts = totals[unknown], totals[elsewhere], loudAccounts(c.heard, totals, c.partition)
+	all := newSheet()
+	for s, from := range c.ledger {
+		all.addSheet(from)
+		if counts.Total += from.documents; c.Every != "" && s.period == undated {
+			counts.Undated += from.documents
+		}
+	}
+	s := counts.newSettler()
+	s.add(all)
+	expected := func(id areaID) float64 { return s.tally(id).expected }
+	counts.Unknown, counts.Elsewhere, counts.Accounts = int64(expected(unknown)), expected(elsewhere), loudAccounts(c.heard, expected, c.partition)
 	return counts, nil
 }

@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize"
+	"github.com/paulmach/orb"
 
+	"geokde/engine/geo"
 	"geokde/engine/internal/figure"
 	"geokde/engine/internal/option"
 	"geokde/engine/maps"
@@ -23,7 +25,7 @@ const (
 	Share Show = "share"
 )
 
-// An area is hatched below thinCount documents, and blank below leastShown.
+// An area is hatched if its interval reaches below thinCount documents, and blank if it expects under leastShown.
 const thinCount, leastShown = 20, 0.5
 
 // CheckFigure reports what would keep a count with these options from being drawn.
@@ -59,14 +61,16 @@ func (c *Counts) Figure(show Show, o figure.Options) (*maps.Figure, error) {
 	}
 	c.label(f, show)
 	drawn, countries := map[areaID]bool{}, map[string]bool{}
-	for i := range c.Rows {
-		r := &c.Rows[i]
+	for r := range c.Rows() {
 		if r.id < 0 || r.Expected < leastShown || show == Rate && r.Population == 0 {
 			continue
 		}
 		a := c.blankArea(r.id, &r.Area)
-		if a.Value, a.Count, a.Thin = r.Expected, r.Expected, r.Expected < thinCount; len(c.options.Word) > 0 {
+		if a.Value, a.Count, a.Thin = r.Expected, r.Expected, r.Low < thinCount; len(c.options.Word) > 0 {
 			a.Value = r.WithWord
+		}
+		if a.Shape == nil && c.partition.ofRegion != nil {
+			a.Shape = speck(a.Point) // among outlines, a dot that is sized by its count would dwarf them
 		}
 		if show == Share {
 			a.Value = r.Share
@@ -92,6 +96,11 @@ func (c *Counts) Figure(show Show, o figure.Options) (*maps.Figure, error) {
 	return f, nil
 }
 
+func speck(p geo.Point) orb.MultiPolygon {
+	const degrees = 0.02
+	return orb.MultiPolygon{orb.Point{p.Lon, p.Lat}.Bound().Pad(degrees).ToPolygon()}
+}
+
 func (c *Counts) label(f *maps.Figure, show Show) {
 	if f.CountUnit = "posts"; c.byUser {
 		f.CountUnit = "authors"
@@ -101,11 +110,11 @@ func (c *Counts) label(f *maps.Figure, show Show) {
 		what += " with “" + strings.Join(words, "”, “") + "”"
 	}
 	f.Title = cmp.Or(f.Title, strings.ToUpper(what[:1])+what[1:]+", by "+c.partition.noun)
-	f.Caption = fmt.Sprintf("Estimated from %s %s", humanize.Comma(int64(c.Total+0.5)), f.CountUnit)
-	if shown := c.Total - c.Unknown - c.Elsewhere; c.Total-shown >= 1 {
+	f.Caption = fmt.Sprintf("Estimated from %s %s", humanize.Comma(c.Total), f.CountUnit)
+	if shown := float64(c.Total-c.Unknown) - c.Elsewhere; float64(c.Total)-shown >= 1 {
 		f.Caption += fmt.Sprintf(", of which about %s are in these areas", humanize.Comma(int64(shown+0.5)))
 	}
-	f.ThinLabel = fmt.Sprintf("under %d %s", thinCount, f.CountUnit)
+	f.ThinLabel = fmt.Sprintf("may be under %d %s", thinCount, f.CountUnit)
 	switch show {
 	case Count:
 		f.Legend = "Expected " + f.CountUnit

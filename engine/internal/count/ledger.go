@@ -15,26 +15,30 @@ type stratum struct {
 // ledger sums documents in integers, so that any order gives the same sums.
 type ledger map[stratum]*sheet
 
-// sheet has a stratum's masses: first those of the search's units, and then a few for each area.
-// Most strata touch few, so it is made of pages.
-type sheet struct{ pages []*page }
+// sheet is a stratum's sums.
+type sheet struct {
+	documents int64
+	pages     []*page // the masses of the search's units, of which most strata touch few
+	areas     map[areaID]*areaSums
+}
 
-const pageSize = 256
+const pageSize = 128
 
 type page [pageSize]int64
 
-// The sums of an area, over the documents whose point it holds.
-const (
-	atPoint = iota // the mass at those points
-	squares        // of the probability of the area
-	named          // how many locate names so
-	areaSums
-)
+// areaSums are over the documents whose point is in an area.
+type areaSums struct {
+	atPoint int64 // the mass at those points
+	squares int64 // of the probability of the area
+	named   int64 // how many locate names so
+}
+
+func newSheet() *sheet { return &sheet{areas: map[areaID]*areaSums{}} }
 
 func (l ledger) sheet(s stratum) *sheet {
 	found := l[s]
 	if found == nil {
-		found = new(sheet)
+		found = newSheet()
 		l[s] = found
 	}
 	return found
@@ -50,7 +54,14 @@ func (s *sheet) page(number int) *page {
 	return s.pages[number]
 }
 
-func (s *sheet) add(at int, mass int64) { s.page(at / pageSize)[at%pageSize] += mass }
+func (s *sheet) addArea(id areaID, sums areaSums) {
+	to := s.areas[id]
+	if to == nil {
+		to = new(areaSums)
+		s.areas[id] = to
+	}
+	to.atPoint, to.squares, to.named = to.atPoint+sums.atPoint, to.squares+sums.squares, to.named+sums.named
+}
 
 func (s *sheet) addShares(shares []method.Share) {
 	for _, share := range shares {
@@ -62,11 +73,8 @@ func (s *sheet) addShares(shares []method.Share) {
 	}
 }
 
-// each visits the sums that are not 0, in order. The sheet may be nil.
-func (s *sheet) each(visit func(at int, sum int64)) {
-	if s == nil {
-		return
-	}
+// eachUnit visits the masses that are not 0.
+func (s *sheet) eachUnit(visit func(unit int, mass int64)) {
 	for number, p := range s.pages {
 		for i := 0; p != nil && i < pageSize; i++ {
 			if p[i] != 0 {
@@ -76,13 +84,21 @@ func (s *sheet) each(visit func(at int, sum int64)) {
 	}
 }
 
+func (s *sheet) addSheet(from *sheet) {
+	s.documents += from.documents
+	from.eachUnit(func(unit int, mass int64) { s.page(unit / pageSize)[unit%pageSize] += mass })
+	for id, sums := range from.areas {
+		s.addArea(id, *sums)
+	}
+}
+
 // take moves another ledger's sums into this one.
 func (l ledger) take(other ledger) {
 	for s, from := range other {
 		if to := l[s]; to == nil {
 			l[s] = from
 		} else {
-			from.each(to.add)
+			to.addSheet(from)
 		}
 	}
 	clear(other)

@@ -2,26 +2,29 @@ package count
 
 import (
 	"cmp"
+	"context"
 	"io"
 	"math"
 
-	"geokde/engine/geo"
+	"geokde/engine/internal/method"
 	"geokde/engine/maps"
 	"geokde/engine/output"
 )
 
-// Counts is a count's result.
+// Counts is a count's result. It needs the model no more.
 type Counts struct {
-	Rows      []Row     // by period, and within it the largest first
-	Total     float64   // of all rows
-	Unknown   float64   // of that, in the rows of the area Unknown
-	Elsewhere float64   // and in those of Elsewhere
+	Total     int64     // the documents; under ByUser, an author once for each period
+	Unknown   int64     // those in the rows of the area Unknown
+	Elsewhere float64   // those expected in the rows of the area Elsewhere
+	Undated   int64     // where there are periods, those without one
 	Accounts  []Account // who each wrote much of an area
 
 	options   Options
-	partition *partition
-	within    func(geo.Point) bool
 	byUser    bool
+	partition *partition
+	ledger    ledger
+	spreader  method.Spreader
+	portions  []portion
 }
 
 // Row is one area in one period.
@@ -47,32 +50,31 @@ func NewTable(path string, format output.Format, compression output.Compression,
 		{Name: "area", Type: output.Label},
 		{Name: "name", Type: output.Label},
 		{Name: "period", Type: output.Label},
-		decimal("expected", 2), decimal("low", 2), decimal("high", 2),
+		decimal("expected", 3), decimal("low", 3), decimal("high", 3),
 		{Name: "named", Type: output.Int64},
 		{Name: "population", Type: output.Int64},
 	}
 	if len(o.Word) > 0 {
-		columns = append(columns, decimal("with_word", 2), decimal("share", 6), decimal("share_low", 6), decimal("share_high", 6))
+		columns = append(columns, decimal("with_word", 3), decimal("share", 6), decimal("share_low", 6), decimal("share_high", 6))
 	}
 	return output.NewTable(path, format, compression, columns)
 }
 
 // Write writes the rows to w, which it does not close. As GeoJSON, each has its area's outline or point.
-func (c *Counts) Write(w io.Writer, format output.Format, compression output.Compression) error {
+func (c *Counts) Write(ctx context.Context, w io.Writer, format output.Format, compression output.Compression) error {
 	table, err := NewTable("", format, compression, &c.options)
 	if err != nil {
 		return err
 	}
-	return WriteTable(c, w, table)
+	return WriteTable(ctx, c, w, table)
 }
 
 // WriteTable is Write for a layout that was made ahead.
-func WriteTable(c *Counts, w io.Writer, table *output.Table) (err error) {
+func WriteTable(ctx context.Context, c *Counts, w io.Writer, table *output.Table) (err error) {
 	geometries := map[areaID][]byte{}
 	written := table.Write(w, func(yield func(output.Row) bool) {
 		var out output.Row
-		for i := range c.Rows {
-			r := &c.Rows[i]
+		for r := range c.Rows() {
 			var population any
 			if r.Population > 0 {
 				population = r.Population
@@ -85,12 +87,12 @@ func WriteTable(c *Counts, w io.Writer, table *output.Table) (err error) {
 				area := c.blankArea(r.id, &r.Area)
 				geometries[r.id], err = area.GeoJSON()
 			}
-			if out.Geometry = geometries[r.id]; err != nil || !yield(out) {
+			if out.Geometry = geometries[r.id]; err != nil || ctx.Err() != nil || !yield(out) {
 				return
 			}
 		}
 	})
-	return cmp.Or(err, written)
+	return cmp.Or(err, written, ctx.Err())
 }
 
 func (c *Counts) blankArea(id areaID, a *Area) maps.Area {
