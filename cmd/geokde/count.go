@@ -109,7 +109,7 @@ func (f *countFlags) run(cmd *cobra.Command, a *app, args []string) error {
 		return err
 	}
 	a.warnOfLeftOut(leftOut)
-	err = a.summarize(summary)
+	err = a.summarizeLocated(summary, f.model.UseGeotags)
 	f.report(a, counts)
 	return err
 }

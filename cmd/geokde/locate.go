@@ -107,7 +107,7 @@ func (f *locateFlags) run(cmd *cobra.Command, a *app, args []string) error {
 	if err != nil {
 		return err
 	}
-	err = a.summarize(done.Summary)
+	err = a.summarizeLocated(done.Summary, f.model.UseGeotags)
 	if toFolder {
 		a.log.say("Wrote %s to %s; %d had been finished earlier.", count(done.Written, "output"), f.output, done.Finished)
 	}

@@ -58,3 +58,14 @@ func (a *app) summarize(s engine.Summary) error {
 	}
 	return errUnreadable
 }
+
+// summarizeLocated is summarize for a run that leaves out no document for lack of a geotag.
+func (a *app) summarizeLocated(s engine.Summary, usesGeotags bool) error {
+	geotags := s.Documents - s.NoGeotag
+	s.NoGeotag = 0
+	err := a.summarize(s)
+	if usesGeotags {
+		a.log.say("Used %s.", count(geotags, "geotag"))
+	}
+	return err
+}
