@@ -44,24 +44,18 @@ def locate(data: Polars | Data, *, output: Path | None = None, **flags: object) 
 
 
 @overload
-def count(data: Polars | Data, *, by: Path, output: Path, **flags: object) -> None: ...
+def count(data: Polars | Data, *, output: Path, **flags: object) -> None: ...
 @overload
-def count(
-    data: Polars, *, by: Path, output: None = None, **flags: object
-) -> pl.DataFrame: ...
+def count(data: Polars, *, output: None = None, **flags: object) -> pl.DataFrame: ...
 @overload
-def count(
-    data: Data, *, by: Path, output: None = None, **flags: object
-) -> pd.DataFrame: ...
-def count(
-    data: Polars | Data, *, by: Path, output: Path | None = None, **flags: object
-) -> Any:
+def count(data: Data, *, output: None = None, **flags: object) -> pd.DataFrame: ...
+def count(data: Polars | Data, *, output: Path | None = None, **flags: object) -> Any:
     """Estimate the posts or authors per area and period.
 
-    by is "country", "region", "district", "place" or a GeoJSON file. With output,
-    geokde writes the table or a map there, and nothing is returned.
+    The keyword by is "country", "region", "district", "place" or a GeoJSON file. With
+    output, geokde writes the table or a map there, and nothing is returned.
     """
-    return _table("count", to_posts(data), output, {**flags, "by": by})
+    return _table("count", to_posts(data), output, flags)
 
 
 def train(data: Polars | Data, output: Path, **flags: object) -> dict[str, Any]:

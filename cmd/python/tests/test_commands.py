@@ -22,6 +22,22 @@ def test_evaluate(model, corpus):
     assert result["documents"] == len(corpus) and result["median_km"] < 25
 
 
+def test_count_reads_times_from_the_index(model, corpus):
+    posts = corpus.set_index("created_at").tz_convert("Asia/Tokyo")
+    table = geokde.count(posts, model=model, every="month", word=["dune", "tram"])
+    namibia = table[table.area == "NA"]
+    assert [str(period)[:7] for period in namibia.period] == ["2024-01", "2024-02"]
+    assert list(namibia.expected) == pytest.approx([100, 100], abs=5)
+    assert namibia.share.min() > 0.9
+
+
+def test_count_in_polars_and_as_a_map(model, corpus, tmp_path):
+    table = geokde.count(pl.from_pandas(corpus), by="region", model=model)
+    assert table.filter(area="NA-KH")["named"].item() == 200
+    assert geokde.count(corpus, model=model, output=tmp_path / "map.png") is None
+    assert (tmp_path / "map.png").read_bytes().startswith(b"\x89PNG")
+
+
 def test_explain_a_text(model):
     words = geokde.explain("--dune today", model=model)
     assert list(words.word) == ["dune", "today"]
