@@ -85,9 +85,6 @@ func (c *Corpus) Adaptive(ctx context.Context, o AdaptiveOptions) (a Adapted, er
 	if a.Model, err = p.model(func(*document) bool { return true }, nil, stored); err != nil {
 		return a, err
 	}
-	if a.Model.RowCount() == 0 {
-		return a, c.errNoWords()
-	}
 	a.HeldOut = p.report(outcomes, &a.Model.Cells)
 	return a, nil
 }
@@ -248,6 +245,9 @@ func (p *placed) model(keep func(*document) bool, wanted map[string]bool, parame
 	words := x.commonest(func(word uint32, sightings int) bool {
 		return (wanted == nil || wanted[string(p.words.Key(word))] || token.Unlisted(p.classes[word]) >= token.Stem) && p.seenEnough(word, sightings)
 	})
+	if wanted == nil && !slices.ContainsFunc(words, func(word uint32) bool { return p.classes[word]&token.Listed == 0 }) {
+		return nil, p.errNoWords() // the gazetteer's names alone would make a model of nothing
+	}
 	v := newVocabulary(draft)
 	for _, word := range words {
 		v.add(p.words.Key(word), x.observations(&v.scratch, word, p.classes[word]))

@@ -118,6 +118,9 @@ func (p *placed) countPeople(numbers map[cellKey]uint32) {
 	}
 }
 
+// finestThinRows keeps the point of a cell with few authors to a grid of 2 km: the midpoint of a finer square is nearly their address.
+const finestThinRows = 9000
+
 // centre is about the geometric median of a cell's authors: a city where the mean would lie between two.
 // With few authors it would give one of them away, so the town nearest to it stands in, or the square's midpoint.
 func (p *placed) centre(c *cell, docs []uint32) geo.Point {
@@ -139,28 +142,35 @@ func (p *placed) centre(c *cell, docs []uint32) geo.Point {
 		authors[doc.author], known = true, known || !doc.role.isPost() // such a point is a town's, or a model's answer already
 		points, weights = append(points, point), append(weights, 1)
 	}
-	town, midpoint := p.docs[docs[0]].town, p.Grid.Midpoint(c.square)
+	coarse := geo.Grid{Rows: min(p.Grid.Rows, finestThinRows)}
+	town, midpoint := p.docs[docs[0]].town, coarse.Midpoint(coarse.Cell(p.Grid.Midpoint(c.square)))
 	if len(points) > 0 {
 		median := geometricMedian(points, weights, p.Grid.Degrees()/20)
-		if (len(points) >= leastAuthors && !p.alone(docs) || known) && places.RegionAt(median) == c.region {
+		if (len(points) >= leastAuthors && !p.mayBeOnePerson(docs, median) || known) && places.RegionAt(median) == c.region {
 			return median
 		}
 		if nearest := places.Nearest(median); nearest.Region() == c.region {
 			town = nearest
 		}
 	}
-	if geo.Km(town.Point(), midpoint) > p.Grid.CellKm() && places.RegionAt(midpoint) == c.region {
+	if geo.Km(town.Point(), midpoint) > coarse.CellKm() && places.RegionAt(midpoint) == c.region {
 		return midpoint
 	}
 	return town.Point()
 }
 
-// alone reports documents without authors that could all be one person's: few, and at one spot that is no town's centre.
-func (p *placed) alone(docs []uint32) bool {
-	first := &p.docs[docs[0]]
-	return len(docs) < leastTexts && !slices.ContainsFunc(docs, func(i uint32) bool {
-		return !p.docs[i].anonymous || geo.Km(p.docs[i].point(), first.point()) > 1
-	}) || p.fewAuthors
+// mayBeOnePerson reports a median that could be someone's home: most of the documents lie there, and have no author to tell them apart.
+func (p *placed) mayBeOnePerson(docs []uint32, median geo.Point) bool {
+	homeKm, atHome, home := 0.15, 0, median.Vector()
+	if len(docs) < leastTexts {
+		homeKm = 1
+	}
+	for _, i := range docs {
+		if doc := &p.docs[i]; doc.anonymous && home.Chord2(new(doc.point().Vector())) <= homeKm*homeKm {
+			atHome++
+		}
+	}
+	return p.fewAuthors || 2*atHome > len(docs)
 }
 
 // geometricMedian takes Weiszfeld's steps. Within blur degrees it is a mean, so that it settles on no one's own point.

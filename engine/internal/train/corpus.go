@@ -63,6 +63,7 @@ type Corpus struct {
 	texts      heldTexts
 	posts      int // documents that people wrote
 	hasProfile bool
+	anonymous  bool  // no post has an author
 	base       *base // the model that is being adapted, if any
 }
 
@@ -87,6 +88,7 @@ type document struct {
 	start    uint64 // in uses
 	author   uint64 // a hash of the author, or else of the words
 	text     uint64 // a hash of the text's first words, which its copies share; 0 without words
+	opening  uint32 // a hash of fewer, which a retweet shares even if it is cut
 	length   uint32
 	lat, lon float32
 	weight   uint32 // how many sightings each use is
@@ -101,6 +103,7 @@ type document struct {
 	role      Role
 	anonymous bool
 	retweet   bool
+	short     bool // its text has so few words that others may write the same
 	echo      bool // a retweet, or a text that an earlier document has
 }
 
@@ -154,6 +157,7 @@ func (c *Corpus) Add(chunk *Chunk) error {
 		}
 		doc.length = uint32(uint64(len(c.uses)) - doc.start)
 		if doc.role.isPost() {
+			c.anonymous = doc.anonymous && (c.anonymous || c.posts == 0)
 			c.posts, c.hasProfile = c.posts+1, c.hasProfile || ends[token.Language] > ends[token.Text]
 		}
 		if c.HoldOut && doc.role.isPost() {

@@ -13,18 +13,21 @@ import (
 
 // Whereabouts is the share of the posts in each country, largest first. It refuses coordinates that are plainly swapped.
 func (c *Corpus) Whereabouts() ([]method.CountryShare, error) {
-	const sampleSize, remoteKm, nearKm, plainShare = 5000, 60, 30, 0.9
-	counts, n, swapped, example := map[string]float64{}, 0.0, 0.0, geo.Point{}
+	const sampleSize, remoteKm, nearKm = 5000, 60, 30
+	const remoteShare, nearShare = 0.5, 0.9 // some swapped points do fall near a town: those of Germany in Somalia
+	counts, n, remote, nearIfSwapped, example := map[string]float64{}, 0.0, 0.0, 0.0, geo.Point{}
 	for i := 0; i < len(c.docs); i += 1 + len(c.docs)/sampleSize {
 		p := c.docs[i].point()
 		town := places.Nearest(p)
 		counts[town.Region().Country()]++
 		n++
-		if other := (geo.Point{Lat: p.Lon, Lon: p.Lat}); geo.Km(p, town.Point()) > remoteKm && other.Valid() && geo.Km(other, places.Nearest(other).Point()) < nearKm {
-			swapped, example = swapped+1, other
+		if other := (geo.Point{Lat: p.Lon, Lon: p.Lat}); other.Valid() && geo.Km(other, places.Nearest(other).Point()) < nearKm {
+			if nearIfSwapped++; geo.Km(p, town.Point()) > remoteKm {
+				remote, example = remote+1, other
+			}
 		}
 	}
-	if swapped > plainShare*n {
+	if remote > remoteShare*n && nearIfSwapped > nearShare*n {
 		return nil, fmt.Errorf("latitude and longitude look swapped: the posts lie far from any town, such as at %.2f, %.2f, and the other way round that is %s; "+
 			"name the right field for each", example.Lon, example.Lat, places.Describe(example).Place)
 	}

@@ -3,6 +3,7 @@ package train
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 
@@ -76,6 +77,10 @@ func (x *index) observations(o *format.Observations, word uint32, class uint8) *
 }
 
 func (c *Corpus) errNoWords() error {
+	if c.Shareable && c.anonymous {
+		return fmt.Errorf("no word is left: without authors, a shareable model keeps a word only if it was used at %d spots %d km apart, "+
+			"and a place only with %d different texts; name the field that has the author, or give more documents", leastAuthors, spotsApartKm, leastTexts)
+	}
 	if c.Shareable {
 		return errors.New("no word is left: a shareable model keeps only the words and places of five authors or more; give more documents, with their authors")
 	}

@@ -38,14 +38,15 @@ func (p *Preparer) Prepare(chunk *Chunk, docs []post.Document, role Role) {
 	for i := range chunk.batch.Keys {
 		chunk.hashes = append(chunk.hashes, intern.Hash(chunk.batch.Key(i)))
 	}
-	// A retweet may be cut after textWords words. A text of longText words is several posts, whatever the first is.
-	const textWords, longText = 12, 100
+	// Texts that agree in their first textWords words are copies. A text of longText words is several posts, whatever the first is.
+	const openingWords, shortText, textWords, longText = 2, 5, 12, 100
 	start := 0
 	for i := range chunk.tagged {
 		doc, ends := &chunk.tagged[i], &chunk.batch.Ends[i]
 		d := document{
 			lat: float32(doc.Geotag.Lat), lon: float32(doc.Geotag.Lon), role: role, weight: 1, town: places.NoTown,
 			author: xxhash.Sum64(doc.User), anonymous: len(doc.User) == 0, text: chunk.hashWords(start, int(ends[token.Text]), textWords),
+			opening: uint32(chunk.hashWords(start, int(ends[token.Text]), openingWords)), short: int(ends[token.Text])-start <= shortText,
 			retweet: (doc.Retweet || token.HasRetweetMark(doc.Text)) && int(ends[token.Text])-start < longText,
 		}
 		if d.anonymous {
