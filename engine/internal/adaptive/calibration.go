@@ -105,9 +105,12 @@ func (s *Scorer) rate(d *document, a *method.Answer) {
 	}
 	if s.all.geometry != s.allowed.geometry {
 		// The rule has only seen answers that the posterior favoured, and this one may be forced.
-		const mostGain = 1.5
+		const mostGain, forcedOdds = 1.5, -3
 		for i, raw := range [...]int{NearOdds, CountryOdds, RegionOdds, TownOdds} {
 			out[i] = min(out[i], max(s.features[CountryOdds], s.features[raw])+mostGain)
+		}
+		if s.features[NearOdds] < forcedOdds {
+			out[OfRadius] = max(out[OfRadius], s.features[Reach90])
 		}
 	}
 	Rate(a, &out, s.NearKm)
