@@ -22,6 +22,7 @@ type pipe struct {
 	current  piece
 	offset   int
 	deadline time.Time
+	timeUp   <-chan time.Time // fires at the deadline
 }
 
 type piece struct {
@@ -63,7 +64,7 @@ func (p *pipe) advance(next piece) {
 	if p.current.data != nil {
 		p.emptied <- p.current.data
 	} else {
-		p.deadline = time.Now().Add(patience)
+		p.deadline, p.timeUp = time.Now().Add(patience), time.After(patience)
 	}
 	p.current, p.offset = next, 0
 }
@@ -90,15 +91,14 @@ func (p *pipe) idle() bool {
 	if !p.spent() || len(p.filled) > 0 {
 		return false
 	}
-	wait := time.Until(p.deadline)
-	if wait <= 0 {
+	if time.Until(p.deadline) <= 0 {
 		return true
 	}
 	select {
 	case next := <-p.filled:
 		p.advance(next)
 		return false
-	case <-time.After(wait):
+	case <-p.timeUp:
 	case <-p.ctx.Done():
 	}
 	return true
