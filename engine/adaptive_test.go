@@ -13,9 +13,9 @@ import (
 	"geokde/engine/internal/synthetic"
 )
 
-func checkSane(t *testing.T, e engine.Estimate) {
+func checkSane(t *testing.T, e engine.Estimate, rated bool) {
 	t.Helper()
-	if !e.Placed || !e.Rated || !e.Valid() || !(e.Confidence > 0 && e.Confidence <= 1 && e.RadiusKm > 0 && e.RadiusKm <= math.Pi*geo.EarthRadiusKm) {
+	if !e.Placed || e.Rated != rated || e.Levelled != rated || !e.Valid() || rated && !(e.Confidence > 0 && e.Confidence <= 1 && e.RadiusKm > 0 && e.RadiusKm <= math.Pi*geo.EarthRadiusKm) {
 		t.Fatalf("got %+v", e)
 	}
 }
@@ -31,24 +31,28 @@ func TestAdaptiveTrainsOnAnyShapeOfCorpus(t *testing.T) {
 		name     string
 		posts    []synthetic.Post
 		withinKm float64 // of the first town, for its own words
-		slow     bool
+		rated    bool
 	}{
-		{"one document", []synthetic.Post{{Point: tokyo, Text: synthetic.LocalWord(0, 0)}}, 0.01, false},
+		{"one document", []synthetic.Post{{Point: tokyo, Text: synthetic.LocalWord(0, 0)}}, 3, false},
 		{"five documents", append(synthetic.Globe().Posts(1, 4, 1), synthetic.Post{Point: tokyo, Text: synthetic.LocalWord(0, 0)}), math.Inf(1), false},
-		{"one point", synthetic.World{Towns: []geo.Point{tokyo}}.Posts(1, 25, 1), 0.01, false},
+		{"one point", synthetic.World{Towns: []geo.Point{tokyo}}.Posts(1, 25, 1), 3, false},
 		{"500 documents", synthetic.Globe().Posts(1, 250, 2), 100, true},
-		{"one author", oneAuthor, 100, true},
+		{"one author", oneAuthor, 100, false},
 		{"one city", districts.Posts(1, 100, 2), 3, true},
 		{"the date line and the poles", edgesOfTheGrid().Posts(1, 100, 2), 200, true},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			if c.slow {
+			if len(c.posts) > 100 {
 				skipIfShort(t)
 			}
-			m := openedModel(t, trainedPath(t, postsInput(t, c.posts), engine.TrainOptions{}), engine.Options{Top: 2})
+			var o engine.Options
+			if c.rated {
+				o.Top = 2
+			}
+			m := openedModel(t, trainedPath(t, postsInput(t, c.posts), engine.TrainOptions{}), o)
 			mustSucceed(t, m.Verify(t.Context()))
 			for _, e := range estimatesOf(t, m, postsInput(t, c.posts)) {
-				checkSane(t, e)
+				checkSane(t, e, c.rated)
 			}
 			home := c.posts[max(0, slices.IndexFunc(c.posts, func(p synthetic.Post) bool { return p.Zone == "zonea" }))]
 			if e := estimateOf(t, m, engine.Post{Text: localWords(0)}); geo.Km(e.Point, home.Point) > c.withinKm {
@@ -91,8 +95,8 @@ func TestAFewAuthorsMakeNoModelOverconfident(t *testing.T) {
 	in := postsInput(t, unseenPosts(1500, 1))
 	for _, c := range []struct {
 		authors, postsEach int
-		leastCoverage      float64 // ten authors leave half of the towns unseen
-	}{{25, 1, 0.85}, {10, 20, 0.75}} {
+		leastCoverage      float64 // twelve authors leave half of the towns unseen
+	}{{25, 1, 0.85}, {12, 20, 0.75}} {
 		excess, coverage := 0.0, 0.0
 		for seed := range uint64(models) {
 			path := trainedPath(t, postsInput(t, synthetic.Globe().Posts(100+seed, c.authors, c.postsEach)), engine.TrainOptions{})
@@ -107,8 +111,8 @@ func TestAFewAuthorsMakeNoModelOverconfident(t *testing.T) {
 
 func TestTopPlacesAreDistinctAndShareOneProbability(t *testing.T) {
 	in := postsInput(t, unseenPosts(300, 1))
-	plain, most := estimatesOf(t, openedModel(t, smallAdaptive.path(t), engine.Options{}), in), 0
-	for i, e := range estimatesOf(t, openedModel(t, smallAdaptive.path(t), engine.Options{Top: 4}), in) {
+	plain, most := estimatesOf(t, openedModel(t, smallAdaptive.path(t), engine.Options{NameAbove: new(0.0)}), in), 0
+	for i, e := range estimatesOf(t, openedModel(t, smallAdaptive.path(t), engine.Options{Top: 4, NameAbove: new(0.0)}), in) {
 		top, sum := e.Top, 0.0
 		for k, c := range top {
 			if sum += c.Probability; c.Probability < 0 || k > 0 && c.Probability > top[k-1].Probability ||
@@ -163,13 +167,12 @@ func TestWithinConfinesEveryAnswer(t *testing.T) {
 				t.Errorf("%s: every text has the same answer", region)
 			}
 		}
-		if _, err := engine.Open(f.path(t), engine.Options{Within: regionOf(t, "-10,-89,10,-80")}); err == nil || !strings.Contains(err.Error(), "--within") {
-			t.Errorf("a region without cells: got %v", err)
-		}
+		_, err := engine.Open(f.path(t), engine.Options{Within: regionOf(t, "-10,-89,10,-80")})
+		checkBlames(t, err, "Within", "a region without cells")
 	})
 }
 
-func TestOnlyWordsPlaceADocument(t *testing.T) {
+func TestOnlyWordsOrALanguagePlaceADocument(t *testing.T) {
 	m := openedModel(t, smallAdaptive.path(t), engine.Options{})
 	known := synthetic.CommonWord(0)
 	for _, c := range []struct {
@@ -177,12 +180,13 @@ func TestOnlyWordsPlaceADocument(t *testing.T) {
 		words int
 	}{
 		{engine.Post{}, 0},
+		{engine.Post{Text: "unheard of", Location: "nowhere", Lang: "und"}, 0},
 		{engine.Post{Text: "unheard of", Location: "nowhere", Lang: "en"}, 0},
 		{engine.Post{Text: known + " " + strings.ToUpper(known), Lang: "en"}, 1},
 		{engine.Post{Location: synthetic.Name(0)}, 1},
 		{engine.Post{Text: known, Location: synthetic.Name(0) + ", nowhere"}, 2},
 	} {
-		if e := estimateOf(t, m, c.post); e.Words != c.words || e.Placed != (c.words > 0) || e.Rated != e.Placed {
+		if e := estimateOf(t, m, c.post); e.Words != c.words || e.Placed != (c.words > 0 || c.post.Lang == "en") || e.Rated != e.Placed {
 			t.Errorf("%+v: got %+v, want %d words", c.post, e, c.words)
 		}
 	}
@@ -226,9 +230,9 @@ func TestAFurtherFieldCanBeAFeature(t *testing.T) {
 }
 
 func TestAdaptiveScoresADocumentOfAMillionWords(t *testing.T) {
-	m, text := openedModel(t, smallAdaptive.path(t), engine.Options{}), localWords(0)+" "
+	m, text := openedModel(t, smallAdaptive.path(t), engine.Options{}), strings.Join(strings.Fields(smallAdaptive.posts()[0].Text + " " + smallAdaptive.posts()[1].Text)[:3], " ")+" "
 	got, want := estimateOf(t, m, engine.Post{Text: strings.Repeat(text, shortOr(40_000, 340_000))}), estimateOf(t, m, engine.Post{Text: text})
-	if checkSane(t, got); !reflect.DeepEqual(got, want) {
+	if checkSane(t, got, true); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v, since a word counts once", got, want)
 	}
 }

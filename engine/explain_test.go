@@ -128,8 +128,11 @@ func TestSmoothPosteriorHasOneRunnerUpPerSummit(t *testing.T) {
 
 func TestExplainProfileAndRegion(t *testing.T) {
 	e := explained(t, threeTownModel(t, TrainOptions{}, Options{}), Post{Text: "ok", Location: "Lima Qqq"})
-	if w := e.Words[0]; e.Estimate.Country != "PE" || w.Word != "lima" || w.Field != "location" || w.Push <= 0 || !slices.Equal(e.Unknown, []string{"qqq"}) {
+	if w := e.Words[0]; e.Estimate.Country != "PE" || !strings.Contains(w.Word, "lima") || w.Field != "location" || w.Push <= 0 || len(e.Unknown) > 0 {
 		t.Errorf("got %+v", e)
+	}
+	if e := explained(t, threeTownModel(t, TrainOptions{NoGazetteer: true}, Options{}), Post{Text: "ok", Location: "Lima Qqq"}); !slices.Equal(e.Unknown, []string{"qqq"}) {
+		t.Errorf("word by word: got %+v", e)
 	}
 	withEitherMethod(t, func(t *testing.T, train TrainOptions) {
 		e := explained(t, threeTownModel(t, train, Options{Within: regionOf(t, "FR")}), Post{Text: "pata si"})

@@ -55,7 +55,7 @@ func bothModelFiles(t testing.TB) [2][]byte {
 // FuzzModelSections replaces a stretch of one section, and repairs the checksums.
 func FuzzModelSections(f *testing.F) {
 	files, dir := bothModelFiles(f), f.TempDir()
-	for section := range uint8(17) {
+	for section := range uint8(19) {
 		f.Add(section%2, section, uint16(0), uint16(4), []byte{0xff, 0xff, 0xff, 0x7f})
 		if !testing.Short() {
 			f.Add(1-section%2, section, uint16(9), uint16(1), []byte{3})
@@ -108,7 +108,7 @@ func FuzzModelSettings(f *testing.F) {
 func TestAbsurdWeightsAreRefused(t *testing.T) {
 	for _, name := range []string{"prior", "length"} {
 		path := scratchFile(t, resealed(t, bothModelFiles(t)[1], "settings", func(settings []byte) []byte {
-			return regexp.MustCompile(`"`+name+`":\[[^,]*,[^,]*`).ReplaceAll(settings, []byte(`"`+name+`":[1e308,-1e308`))
+			return regexp.MustCompile(`"`+name+`":\{[^}]*`).ReplaceAll(settings, []byte(`"`+name+`":{"documents":1e308,"words":-1e308`))
 		}))
 		if _, err, _ := useDamaged(t, path, engine.Options{}, smallAdaptive.posts()); !isRefusal(err) {
 			t.Errorf("%s: got %v", name, err)

@@ -11,32 +11,39 @@ import (
 	"geokde/engine"
 )
 
-func checkBlames(t *testing.T, err error, flag string, options any) {
+// checkBlames wants the field among those that the error names, and no flag: only the command has those.
+func checkBlames(t *testing.T, err error, field string, options any) {
 	t.Helper()
-	if !errors.Is(err, engine.ErrOption) || !strings.Contains(err.Error(), flag) {
-		t.Errorf("%+v: got %v, want an ErrOption that mentions %q", options, err, flag)
+	blame, ok := errors.AsType[*engine.OptionError](err)
+	if !ok || !errors.Is(err, engine.ErrOption) || strings.Contains(err.Error(), "--") {
+		t.Fatalf("%+v: got %v, want an OptionError", options, err)
+	}
+	marked := blame.Message(func(field string) string { return "<" + field + ">" })
+	if _, first, _ := strings.Cut(marked, "<"); !strings.Contains(marked, "<"+field+">") || !strings.HasPrefix(first, blame.Field+">") {
+		t.Errorf("%+v: got %q of the field %q, want %s", options, marked, blame.Field, field)
 	}
 }
 
 func TestWrongLocatingOptionsAreNamed(t *testing.T) {
 	for _, c := range []struct {
 		model *fixture
-		flag  string
+		field string
 		engine.Options
 	}{
-		{smallPaper, "--cache-mb", engine.Options{CacheMB: -1}},
-		{smallPaper, "--kernels", engine.Options{Kernels: "stored"}},
-		{smallPaper, "--classifier", engine.Options{Classifier: "svm"}},
-		{smallPaper, "--point", engine.Options{Point: "corner"}},
-		{smallPaper, "--beta", engine.Options{Beta: math.NaN()}},
-		{smallPaper, "--top", engine.Options{Top: 2}},
-		{smallPaper, "--min-confidence", engine.Options{MinConfidence: 0.5}},
-		{smallAdaptive, "--top", engine.Options{Top: 1e6}},
-		{smallAdaptive, "--min-confidence", engine.Options{MinConfidence: math.NaN()}},
-		{smallAdaptive, "--classifier", engine.Options{Classifier: engine.KullbackLeibler}},
+		{smallPaper, "CacheMB", engine.Options{CacheMB: -1}},
+		{smallPaper, "Kernels", engine.Options{Kernels: "stored"}},
+		{smallPaper, "Classifier", engine.Options{Classifier: "svm"}},
+		{smallPaper, "Point", engine.Options{Point: "corner"}},
+		{smallPaper, "Beta", engine.Options{Beta: math.NaN()}},
+		{smallPaper, "Top", engine.Options{Top: 2}},
+		{smallPaper, "MinConfidence", engine.Options{MinConfidence: 0.5}},
+		{smallAdaptive, "Top", engine.Options{Top: 1e6}},
+		{smallAdaptive, "MinConfidence", engine.Options{MinConfidence: math.NaN()}},
+		{smallAdaptive, "NameAbove", engine.Options{NameAbove: new(1.5)}},
+		{smallAdaptive, "Classifier", engine.Options{Classifier: engine.KullbackLeibler}},
 	} {
 		_, err := engine.Open(c.model.path(t), c.Options)
-		checkBlames(t, err, c.flag, c.Options)
+		checkBlames(t, err, c.field, c.Options)
 	}
 }
 
@@ -45,18 +52,18 @@ func TestWrongTrainingOptionsAreNamed(t *testing.T) {
 		return engine.TrainOptions{Paper: &engine.PaperParameters{Sigma: sigma, Alpha: alpha, Beta: beta, Threshold: threshold}}
 	}
 	in, path := postsInput(t, unseenPosts(3, 1)), filepath.Join(t.TempDir(), "model")
-	for flag, wrong := range map[string][]engine.TrainOptions{
-		"cell":        {{Grid: 0.0001}, {Grid: 7}, {Grid: -1}, {Grid: math.NaN()}, {Grid: math.Inf(1)}, {Grid: 0.05, Paper: paper(1, 1, 1, 1).Paper}},
-		"--sigma":     {paper(-1, 1, 1, 1), paper(math.NaN(), 1, 1, 1), paper(1000, 1, 1, 1)},
-		"--alpha":     {paper(1, -1, 1, 1), paper(1, math.Inf(1), 1, 1)},
-		"--beta":      {paper(1, 1, 0, 1), paper(1, 1, math.NaN(), 1)},
-		"--threshold": {paper(1, 1, 1, 0), {Threshold: -1}},
-		"--near-km":   {{NearKm: -5}, {NearKm: math.NaN()}},
-		"--kernels":   {{Kernels: "both"}},
+	for field, wrong := range map[string][]engine.TrainOptions{
+		"Grid":      {{Grid: 0.0001}, {Grid: 7}, {Grid: -1}, {Grid: math.NaN()}, {Grid: math.Inf(1)}, {Grid: 0.05, Paper: paper(1, 1, 1, 1).Paper}},
+		"Sigma":     {paper(-1, 1, 1, 1), paper(math.NaN(), 1, 1, 1), paper(1000, 1, 1, 1)},
+		"Alpha":     {paper(1, -1, 1, 1), paper(1, math.Inf(1), 1, 1)},
+		"Beta":      {paper(1, 1, 0, 1), paper(1, 1, math.NaN(), 1)},
+		"Threshold": {paper(1, 1, 1, 0), {Threshold: -1}},
+		"NearKm":    {{NearKm: -5}, {NearKm: math.NaN()}},
+		"Kernels":   {{Kernels: "both"}},
 	} {
 		for _, o := range wrong {
 			_, err := engine.Train(t.Context(), in, path, o)
-			checkBlames(t, err, flag, o)
+			checkBlames(t, err, field, o)
 		}
 	}
 }

@@ -176,7 +176,8 @@ func TestByUserIsThePapersJoinedDocument(t *testing.T) {
 		for _, post := range own {
 			texts = append(texts, post.Text)
 		}
-		if want := estimateOf(t, m, engine.Post{Text: strings.Join(texts, " ")}); !reflect.DeepEqual(got[own[0].User], want) {
+		want := estimateOf(t, m, engine.Post{Text: strings.Join(texts, " ")})
+		if want.Posts = len(own); !reflect.DeepEqual(got[own[0].User], want) {
 			t.Errorf("%s: got %+v, want %+v", own[0].User, got[own[0].User], want)
 		}
 	}

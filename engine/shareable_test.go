@@ -3,8 +3,9 @@ package engine_test
 import (
 	"bytes"
 	"fmt"
-	"math"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,93 +13,187 @@ import (
 	"geokde/engine/geo"
 	"geokde/engine/internal/synthetic"
 	"geokde/engine/internal/token"
+	"geokde/engine/places"
 	"geokde/format"
 )
 
-var identifying = regexp.MustCompile(`@|://|(\p{Nd}.*){5}`)
+var (
+	identifying = regexp.MustCompile(`@|://|(\p{Nd}.*){5}`)
 
-// checkAggregatesOnly reads a model's content, and returns its keys.
-func checkAggregatesOnly(t *testing.T, m *format.Model) map[string]bool {
+	leeds, lyon = geo.Point{Lat: 53.8, Lon: -1.55}, geo.Point{Lat: 45.76, Lon: 4.84}
+	// loneHome is a farm in Queensland, far from the other posts of these tests.
+	loneHome = geo.Point{Lat: -24.3217, Lon: 145.1432}
+)
+
+// distinct is a word that differs for each number, so that texts are no copies of each other.
+func distinct(n int) string { return synthetic.CommonWord(1000 + n) }
+
+// north moves a point by some kilometres.
+func north(p geo.Point, km float64) geo.Point { return geo.Point{Lat: p.Lat + km/111.2, Lon: p.Lon} }
+
+// crowdAt is one post each by some authors, who live 200 m apart.
+func crowdAt(p geo.Point, authors int, text string) (posts []synthetic.Post) {
+	for i := range authors {
+		posts = append(posts, synthetic.Post{User: fmt.Sprint("member", p.Lat, "-", i), Point: north(p, 0.2*float64(i)), Text: distinct(int(100*p.Lat)+10_000+i) + " " + text})
+	}
+	return posts
+}
+
+func withoutAuthors(posts []synthetic.Post) []synthetic.Post {
+	for i := range posts {
+		posts[i].User = ""
+	}
+	return posts
+}
+
+// checkAggregatesOnly holds a stored model to the rules, and returns its keys and the points where posts' words count.
+func checkAggregatesOnly(t *testing.T, m *format.Model) (keys map[string]bool, spoken []geo.Point) {
 	t.Helper()
 	if !m.Settings.Provenance.Shareable {
 		t.Error("the model does not say that it is shareable")
 	}
-	keys := map[string]bool{}
+	isPaper, grid := m.Settings.Method == "paper", geo.Grid{Rows: m.Settings.GridRows}
+	pointOf := func(lat, lon float32) geo.Point { return geo.Point{Lat: float64(lat), Lon: float64(lon)} }
+	checkPoint := func(p geo.Point) {
+		if isPaper && geo.Km(p, grid.Midpoint(grid.Cell(p))) > 0.01 || !isPaper && geo.Km(p, places.Nearest(p).Point()) > 0.01 {
+			t.Errorf("%v is made from posts: it is no midpoint of a square, or no town", p)
+		}
+	}
+	for slot, number := range m.Cells.Number {
+		if number != format.NoCell {
+			checkPoint(pointOf(m.Cells.Lat[slot], m.Cells.Lon[slot]))
+		}
+	}
+	sites := format.Sites{Lat: m.Cells.Lat, Lon: m.Cells.Lon}
+	if isPaper {
+		var err error
+		sites, err = m.Sites()
+		mustSucceed(t, err)
+	}
+	keys, used := map[string]bool{}, map[uint32]bool{}
 	var o format.Observations
 	mustSucceed(t, m.EachWord(func(key []byte, word format.Word) error {
-		keys[string(key)] = true
 		err := m.ReadObservations(&o, word.Row)
-		// A town's name is no one's word, so it needs no authors.
-		if identifying.Match(key) || o.Total() < 5 && o.Class&token.Listed == 0 && token.ClassOf(key).Field() != token.Name {
+		// A town's name and a list's word are no one's words, so they need no authors.
+		if o.Class&token.Listed != 0 || !isPaper && token.ClassOf(key).Field() == token.Name {
+			return err
+		}
+		if keys[string(key)] = true; identifying.Match(key) || o.Total() < 5 && !m.Settings.Provenance.Towns {
 			t.Errorf("the model holds %q, seen %d times", key, o.Total())
+		}
+		for _, site := range o.Sites {
+			used[site] = true
 		}
 		return err
 	}))
-	return keys
+	for site := range used {
+		spoken = append(spoken, pointOf(sites.Lat[site], sites.Lon[site]))
+		checkPoint(spoken[len(spoken)-1])
+	}
+	return keys, spoken
 }
 
-func TestShareableModelsHoldOnlyAggregates(t *testing.T) {
-	crowd, hamlet := geo.Point{Lat: 10.123, Lon: 20.123}, geo.Point{Lat: -40.321, Lon: -60.321}
-	var posts []synthetic.Post
-	for i := range 200 {
-		// One author's two hundred posts, and four authors' fifty each, are still too few.
-		posts = append(posts,
-			synthetic.Post{User: "alone", Point: geo.Point{Lat: float64(i%9*8) + 0.77, Lon: 100.77}, Text: "usual secretofone", Location: "secretstreet"},
-			synthetic.Post{User: fmt.Sprint("few", i%4), Point: hamlet, Text: "usual secretoffour 秘密", Location: "secretlane"})
+func trainShareable(t *testing.T, o engine.TrainOptions, posts []synthetic.Post) (*format.Model, []byte) {
+	t.Helper()
+	o.Shareable = true
+	file := fileBytes(t, trainedPath(t, postsInput(t, posts), o))
+	m, err := format.Parse(file)
+	mustSucceed(t, err)
+	return m, file
+}
+
+// Each case adds posts at loneHome to two crowds. Neither their word "zorblatt" nor their place may be in the model.
+func TestAShareableModelKeepsNothingOfAFewPeople(t *testing.T) {
+	const secret = "zorblatt usual is what they told me at the clinic today"
+	repeat := func(n int, post func(i int) synthetic.Post) (posts []synthetic.Post) {
+		for i := range n {
+			posts = append(posts, post(i))
+		}
+		return posts
 	}
-	for i := range 5 {
-		posts = append(posts, synthetic.Post{User: fmt.Sprint("enough", i), Point: crowd, Location: "@secrethandle 90210-1234",
-			Text: "usual fivesome 2020 @secrethandle https://example.org/secretpath example.org/secretpage 5550123456 ٥٥٥٠١٢٣٤"})
+	original := synthetic.Post{User: "loner", Point: loneHome, Text: secret}
+	elsewhere := func(i int) geo.Point { return north(loneHome, 15*float64(i+1)) }
+	for name, posts := range map[string][]synthetic.Post{
+		"one author's many posts": repeat(200, func(i int) synthetic.Post {
+			return synthetic.Post{User: "loner", Point: elsewhere(i % 9), Text: distinct(i) + " " + secret, Location: "zorblatt lane"}
+		}),
+		"four authors": repeat(200, func(i int) synthetic.Post {
+			return synthetic.Post{User: fmt.Sprint(i % 4), Point: loneHome, Text: distinct(i) + " " + secret, Location: "zorblatt lane"}
+		}),
+		"retweets with the original's geotag": append(repeat(9, func(i int) synthetic.Post {
+			return synthetic.Post{User: fmt.Sprint(i), Point: loneHome, Text: "RT @loner: " + secret}
+		}), original),
+		"retweets from elsewhere, cut short": append(repeat(9, func(i int) synthetic.Post {
+			return synthetic.Post{User: fmt.Sprint(i), Point: elsewhere(i), Text: "RT @loner: " + secret[:20+3*i]}
+		}), original),
+		"copies": append(repeat(9, func(i int) synthetic.Post {
+			return synthetic.Post{User: fmt.Sprint(i), Point: north(loneHome, float64(i*i)), Text: fmt.Sprintf("@friend%d %s %d", i, strings.ToUpper(secret), i)}
+		}), original),
+		"no author, at one spot": repeat(49, func(i int) synthetic.Post { return synthetic.Post{Point: loneHome, Text: distinct(i) + " " + secret} }),
+		"no author, at four spots": repeat(40, func(i int) synthetic.Post {
+			return synthetic.Post{Point: elsewhere(i % 4), Text: distinct(i) + " " + secret}
+		}),
+		"no author, one text": repeat(200, func(i int) synthetic.Post { return synthetic.Post{Point: elsewhere(i % 9), Text: secret} }),
+		"no author, one text and many profiles": repeat(200, func(i int) synthetic.Post {
+			return synthetic.Post{Point: elsewhere(i % 9), Text: secret, Location: distinct(i)}
+		}),
+	} {
+		t.Run(name, func(t *testing.T) {
+			posts := slices.Concat(crowdAt(leeds, 6, "usual"), posts, crowdAt(lyon, 6, "usual"))
+			for _, o := range []engine.TrainOptions{{}, {Grid: 0.005}, smallPaper.options} {
+				m, file := trainShareable(t, o, posts)
+				keys, spoken := checkAggregatesOnly(t, m)
+				if !keys["usual"] || bytes.Contains(file, []byte("zorbl")) || bytes.Contains(file, []byte("loner")) {
+					t.Errorf("%+v: the model holds %v", o, keys)
+				}
+				if i := slices.IndexFunc(spoken, func(p geo.Point) bool { return geo.Km(p, loneHome) < 2000 }); i >= 0 {
+					t.Errorf("%+v: words count at %v", o, spoken[i])
+				}
+			}
+		})
+	}
+}
+
+func TestAShareableModelKeepsTheWordsOfFiveButNoHandleLinkOrNumber(t *testing.T) {
+	posts := crowdAt(leeds, 5, "fivesome 2020 @secrethandle https://example.org/secretpath example.org/secretpage 5550123456 ٥٥٥٠١٢٣٤")
+	for i := range posts {
+		posts[i].Location = "@secrethandle 90210-1234"
 	}
 	forBothMethods(t, func(t *testing.T, f *fixture) {
-		o := f.options
-		o.Shareable = true
-		file := fileBytes(t, trainedPath(t, postsInput(t, posts), o))
-		m, err := format.Parse(file)
-		mustSucceed(t, err)
-		if keys := checkAggregatesOnly(t, m); !keys["usual"] || !keys["fivesome"] || !keys["2020"] {
-			t.Errorf("words of five authors are missing from %v", keys)
+		m, file := trainShareable(t, f.options, posts)
+		if keys, spoken := checkAggregatesOnly(t, m); !keys["fivesome"] || !keys["2020"] || len(spoken) != 1 {
+			t.Errorf("got the words %v at %v", keys, spoken)
 		}
-		for _, secret := range []string{"secret", "秘密", "5550123456", "alone", "enough"} {
+		for _, secret := range []string{"secre", "5550123456", "90210", "member"} {
 			if bytes.Contains(file, []byte(secret)) {
 				t.Errorf("the file holds %q", secret)
 			}
 		}
-		points := format.Sites{Lat: m.Cells.Lat, Lon: m.Cells.Lon}
-		if f == smallPaper {
-			sites, err := m.Sites()
-			mustSucceed(t, err)
-			points = format.Sites{Lat: append(sites.Lat, points.Lat...), Lon: append(sites.Lon, points.Lon...)}
+	})
+}
+
+func TestWithoutAuthorsAShareableWordNeedsFiveSpotsAndACellFiftyTexts(t *testing.T) {
+	var posts []synthetic.Post
+	towns := []geo.Point{leeds, lyon, {Lat: 35.7, Lon: 139.7}, {Lat: -12.05, Lon: -77.04}, {Lat: 6.5, Lon: 3.4}, {Lat: -33.9, Lon: 151.2}}
+	for k, town := range towns {
+		for i := range 50 - k/5 {
+			posts = append(posts, synthetic.Post{Point: town, Text: distinct(100*k+i) + " everywhere" + []string{" fourspots", ""}[k/4]})
 		}
-		grid, crowds := geo.Grid{Rows: m.Settings.GridRows}, 0
-		for i, lat := range points.Lat {
-			switch p := (geo.Point{Lat: float64(lat), Lon: float64(points.Lon[i])}); {
-			case geo.Km(p, crowd) < 0.01:
-				crowds++
-			case p != geo.Point{} && geo.Km(p, grid.Midpoint(grid.Cell(p))) > 0.01:
-				t.Errorf("%v is neither a cell's midpoint nor the centroid of five authors", p)
-			}
-		}
-		if crowds != 1 {
-			t.Errorf("the centroid of five authors appears %d times", crowds)
+	}
+	forBothMethods(t, func(t *testing.T, f *fixture) {
+		m, _ := trainShareable(t, f.options, posts)
+		keys, spoken := checkAggregatesOnly(t, m)
+		if !keys["everywhere"] || keys["fourspots"] || len(spoken) != 5 || slices.ContainsFunc(spoken, func(p geo.Point) bool { return geo.Km(p, towns[5]) < 1000 }) {
+			t.Errorf("got the words %v at %v", keys, spoken)
 		}
 	})
 }
 
-func TestAShareableCentroidIsNotItsBusiestAuthorsHome(t *testing.T) {
-	home := geo.Point{Lat: 10.1, Lon: 20.1}
-	var posts []synthetic.Post
-	for i := range 1000 {
-		if posts = append(posts, synthetic.Post{User: "busy", Point: home, Text: "word"}); i < 4 {
-			posts = append(posts, synthetic.Post{User: fmt.Sprint(i), Point: geo.Point{Lat: 11.1, Lon: 20.1}, Text: "word"})
-		}
-	}
-	for _, o := range []engine.TrainOptions{{}, {Paper: &engine.PaperParameters{Beta: 1, Threshold: 1}}} {
-		o.Grid, o.Shareable = 2, true
-		m := openedModel(t, trainedPath(t, postsInput(t, posts), o), engine.Options{})
-		if e := estimateOf(t, m, engine.Post{Text: "word"}); math.Abs(e.Lat-10.9) > 0.001 {
-			t.Errorf("paper %v: got %v, want the mean of the five authors", o.Paper != nil, e.Point)
-		}
+func TestAShareableModelOfOneCityHasNoCellForAStreet(t *testing.T) {
+	posts := slices.Concat(crowdAt(leeds, 10, "usual"), crowdAt(north(leeds, -3), 10, "usual"), crowdAt(north(leeds, 3), 1, "usual"))
+	m, _ := trainShareable(t, engine.TrainOptions{Grid: 0.005}, posts)
+	if _, spoken := checkAggregatesOnly(t, m); len(spoken) != 1 || places.Describe(spoken[0]).Place != "Leeds" {
+		t.Errorf("words count at %v", spoken)
 	}
 }
 
@@ -106,8 +201,10 @@ func TestShareableTrainingSaysWhenNoWordIsLeft(t *testing.T) {
 	forBothMethods(t, func(t *testing.T, f *fixture) {
 		o := f.options
 		o.Shareable = true
-		if _, err := engine.Train(t.Context(), postsInput(t, unseenPosts(4, 20)), t.TempDir()+"/model", o); err == nil || !strings.Contains(err.Error(), "five authors") {
-			t.Errorf("got %v", err)
+		for want, posts := range map[string][]synthetic.Post{"five authors": unseenPosts(4, 20), "without authors": withoutAuthors(crowdAt(leeds, 40, "usual"))} {
+			if _, err := engine.Train(t.Context(), postsInput(t, posts), filepath.Join(t.TempDir(), "model"), o); err == nil || !strings.Contains(err.Error(), want) {
+				t.Errorf("got %v, want %q", err, want)
+			}
 		}
 	})
 }

@@ -133,12 +133,20 @@ func (o *TrainOptions) check(in *Input) (grid geo.Grid, err error) {
 	case len(in.Features) > 0 && o.TextOnly:
 		return grid, option.Errorf("{TextOnly} and {Features} contradict each other: give one of them")
 	case o.Paper != nil:
-		grid, err = geo.NewGrid(cmp.Or(o.Grid, 1), paper.FinestGrid)
+		grid, err = newGrid(cmp.Or(o.Grid, 1), paper.FinestGrid)
 		err = cmp.Or(err, paper.Check(*o.Paper))
 	case o.Grid != 0:
-		grid, err = geo.NewGrid(o.Grid, adaptive.FinestGrid)
+		grid, err = newGrid(o.Grid, adaptive.FinestGrid)
 	}
-	return grid, cmp.Or(option.Blame(err), o.Kernels.check(), pipeline.Check(in))
+	return grid, cmp.Or(err, o.Kernels.check(), pipeline.Check(in))
+}
+
+func newGrid(degrees, finest float64) (geo.Grid, error) {
+	grid, err := geo.NewGrid(degrees, finest)
+	if err != nil {
+		return grid, option.Errorf("{Grid}: %w", err)
+	}
+	return grid, nil
 }
 
 func (o *TrainOptions) newCorpus(in *Input) (*train.Corpus, error) {

@@ -61,7 +61,7 @@ func printPlaces(out *results, e *engine.Explanation) {
 		out.printf("Probabilities are of the truth lying within %g km. It lies within %s km of the estimate 90%% of the time.\n",
 			e.NearKm, humanize.Commaf(math.Ceil(e.RadiusKm)))
 	} else {
-		out.printf("Probabilities are the posterior within %g km. A paper model's are uncalibrated, and usually far too sure.\n", e.NearKm)
+		out.printf("Probabilities are the posterior within %g km. This model's are uncalibrated, and usually far too sure.\n", e.NearKm)
 	}
 }
 

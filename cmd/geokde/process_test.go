@@ -103,15 +103,21 @@ func TestAnInterruptedRunCleansUp(t *testing.T) {
 
 func TestAKilledFolderRunEndsLikeAnUnbrokenOne(t *testing.T) {
 	enterWorkspace(t)
-	putDump(t, 30, 2000)
+	putDump(t, 29, 200)
+	putFile(t, "dump/day15.jsonl", strings.Repeat(`{"text":"fjord"}`+"\n"+`{"text":"`+strings.Repeat("x", 10_000)+"\n", 200))
 	const line = "locate dump -m m.geokde --compress gzip -o "
-	expectExit(t, exitOK, line+"unbroken/")
-	p := newProcess(t, line+"resumed/ --workers 1")
+	expectExit(t, exitUnreadable, line+"unbroken/")
+	// Nobody reads the rejects of that file, so the run stalls there until it is killed.
+	noError(t, syscall.Mkfifo("rejects", 0o600))
+	unread, err := os.OpenFile("rejects", os.O_RDWR, 0)
+	noError(t, err)
+	defer unread.Close()
+	p := newProcess(t, line+"resumed/ --workers 1 --rejects rejects")
 	noError(t, p.Start())
 	p.signalOnce(t, "resumed/*.located-*", syscall.SIGKILL)
-	got := expectExit(t, exitOK, line+"resumed/").stderr
-	if expectText(t, got, "60,000 documents"); strings.Contains(got, "; 0 had been finished") {
-		t.Errorf("nothing was skipped: %s", got)
+	got := expectExit(t, exitUnreadable, line+"resumed/").stderr
+	if expectText(t, got, "6,000 documents"); strings.Contains(got, "; 0 had been finished") || strings.Contains(got, "; 30 had been finished") {
+		t.Errorf("nothing was skipped, or everything: %s", got)
 	}
 	if resumed := filesUnder(t, "resumed"); !maps.Equal(resumed, filesUnder(t, "unbroken")) {
 		t.Errorf("the folders differ: %q", slices.Sorted(maps.Keys(resumed)))

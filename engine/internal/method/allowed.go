@@ -1,10 +1,10 @@
 package method
 
 import (
-	"errors"
 	"fmt"
 
 	"geokde/engine/geo"
+	"geokde/engine/internal/option"
 	"geokde/format"
 )
 
@@ -23,7 +23,7 @@ func Allowed(cells *format.Cells, point func(slot int) geo.Point, within func(ge
 	case candidates == 0:
 		return nil, fmt.Errorf("no cell is a candidate: %w", format.ErrDamaged)
 	case inside == 0:
-		return nil, errors.New("the model has no cell within that region: give a wider one, or train on documents from there")
+		return nil, option.Errorf("the model has no cell in the region of {Within}: give a wider one, or train on documents from there")
 	}
 	return allowed, nil
 }

@@ -58,7 +58,7 @@ type Report struct {
 	Errors
 	CountryAccuracy float64 `json:"country_accuracy"`
 	Baseline        Errors  `json:"baseline"` // of always answering with the cell that has the most training documents
-	*Uncertainty            // nil for paper models
+	*Uncertainty            // nil where the model gives no confidence
 
 	Levels    []Level   `json:"levels"`    // country, region and place
 	Countries []Country `json:"countries"` // those with the most documents first
