@@ -52,8 +52,8 @@ type partition struct {
 	at    func(geo.Point) areaID
 	area  func(areaID) Area
 	shape func(areaID) orb.MultiPolygon // nil for an area without an outline
-	// named reports whether locate's row gives the area that its point is in.
-	named func(*geo.Estimate) bool
+	// named reports whether locate's row names the area that its point is in.
+	named func(*geo.Estimate, areaID) bool
 	// sure is the probability that the truth is in that area, or what comes nearest to it.
 	sure func(*geo.Estimate) float64
 	// Areas made of whole regions have ofRegion, and the others atTown, which is at for a town's point.
@@ -115,7 +115,7 @@ func countries() *partition {
 			return Area{codes[id], places.CountryName(codes[id]), places.CountryPopulation(codes[id]), middle}
 		},
 		shape: func(id areaID) orb.MultiPolygon { return outlines()[codes[id]] },
-		named: func(e *geo.Estimate) bool { return e.Country != "" },
+		named: func(e *geo.Estimate, _ areaID) bool { return e.Country != "" },
 		sure:  func(e *geo.Estimate) float64 { return e.CountryConfidence },
 	}
 }
@@ -134,7 +134,7 @@ func regions() *partition {
 		at:       func(p geo.Point) areaID { return areaID(places.RegionAt(p)) },
 		area:     func(id areaID) Area { return regionArea(places.RegionID(id)) },
 		shape:    func(id areaID) orb.MultiPolygon { return outlines()[places.RegionID(id)] },
-		named:    func(e *geo.Estimate) bool { return e.Region != "" },
+		named:    func(e *geo.Estimate, _ areaID) bool { return e.Region != "" },
 		sure:     func(e *geo.Estimate) float64 { return e.RegionConfidence },
 	}
 }
@@ -164,7 +164,7 @@ func districts() *partition {
 			return a
 		},
 		shape: func(id areaID) orb.MultiPolygon { return outlines()[places.DistrictID(id).Code()] },
-		named: func(e *geo.Estimate) bool { return e.District != "" },
+		named: func(e *geo.Estimate, _ areaID) bool { return e.District != "" },
 		sure:  ofPlace,
 	}
 }
@@ -179,8 +179,11 @@ func towns() *partition {
 			return Area{strconv.Itoa(town.GeonamesID), town.Name, town.Population, town.Point}
 		},
 		shape: func(areaID) orb.MultiPolygon { return nil },
-		named: func(e *geo.Estimate) bool { return e.Place != "" },
-		sure:  ofPlace,
+		// A borough is counted with its city, but locate may name it apart.
+		named: func(e *geo.Estimate, id areaID) bool {
+			return e.Place != "" && e.GeonamesID == places.TownAt(places.TownID(id)).GeonamesID
+		},
+		sure: ofPlace,
 	}
 }
 
@@ -199,7 +202,7 @@ func features(own *places.Areas) *partition {
 			return Area{Code: f.Code, Name: f.Name, Population: f.Population}
 		},
 		shape: func(id areaID) orb.MultiPolygon { return own.Features[id].Shape },
-		named: func(e *geo.Estimate) bool { return e.Place != "" },
+		named: func(e *geo.Estimate, _ areaID) bool { return e.Place != "" },
 		sure:  ofPlace,
 	}
 }

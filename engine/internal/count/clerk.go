@@ -45,7 +45,7 @@ func (k *clerk) enter(b *pipeline.Batch[[]voice]) {
 			area, spread, sure = k.areaOf(e.Point), b.Worker.Spreads.Of(i), k.partition.sure(e)
 		}
 		sums := areaSums{atPoint: int64(spread.AtPoint), squares: int64(sure * sure * method.Whole)}
-		if area >= 0 && k.partition.named(e) {
+		if area >= 0 && k.partition.named(e, area) {
 			sums.named = 1
 		}
 		if k.activity != nil {
