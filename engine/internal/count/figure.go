@@ -72,10 +72,12 @@ func (c *Counts) Figure(show Show, o figure.Options) (*maps.Figure, error) {
 		if a.Shape == nil && c.partition.ofRegion != nil {
 			a.Shape = speck(a.Point) // among outlines, a dot that is sized by its count would dwarf them
 		}
-		if show == Share {
+		switch show {
+		case Share:
 			a.Value = r.Share
-		} else if show == Rate {
+		case Rate:
 			a.Value *= 100_000 / float64(r.Population)
+		case Count:
 		}
 		f.Areas, drawn[r.id], countries[places.Country(r.Point)] = append(f.Areas, a), true, true
 	}

@@ -55,16 +55,12 @@ func (e Every) of(doc *post.Document) period {
 	return period(day - int64(past))
 }
 
-// label is in ISO 8601. A week goes by its Monday, which any program reads as a date.
+// layouts are those of ISO 8601. A week goes by its Monday, which any program reads as a date.
+var layouts = map[Every]string{Day: time.DateOnly, Week: time.DateOnly, Month: "2006-01", Year: "2006"}
+
 func (e Every) label(p period) string {
 	if p == undated {
 		return ""
 	}
-	layout := time.DateOnly
-	if e == Month {
-		layout = "2006-01"
-	} else if e == Year {
-		layout = "2006"
-	}
-	return time.Unix(int64(p)*secondsPerDay, 0).UTC().Format(layout)
+	return time.Unix(int64(p)*secondsPerDay, 0).UTC().Format(layouts[e])
 }

@@ -2,6 +2,7 @@ package count
 
 import (
 	"bytes"
+	"slices"
 
 	"geokde/engine/internal/option"
 	"geokde/engine/internal/token"
@@ -12,9 +13,18 @@ import (
 type matcher struct {
 	tokenizer *token.Tokenizer
 	batch     token.Batch
-	// phrases are the words' keys, by the first. A word of an unspaced script has several, as a phrase does.
-	phrases map[string][][]string
-	lengths uint64 // of the first keys, modulo 64
+
+	byFirst map[string][]phrase // those whose first key is not lone
+	lengths uint64              // of those first keys, modulo 64
+	others  []phrase
+}
+
+// phrase is a word's keys. A word of a script without spaces has several too.
+type phrase []key
+
+type key struct {
+	text []byte
+	lone bool // one character of a script without spaces, which a text has as half of a pair
 }
 
 func newMatcher(recipe *format.Recipe, words []string) (*matcher, error) {
@@ -22,20 +32,31 @@ func newMatcher(recipe *format.Recipe, words []string) (*matcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &matcher{tokenizer: tokenizer, phrases: map[string][][]string{}}
+	m := &matcher{tokenizer: tokenizer, byFirst: map[string][]phrase{}}
 	for _, word := range words {
-		m.split([]byte(word))
-		if len(m.batch.Keys) == 0 {
+		switch p := m.phraseOf(word); {
+		case len(p) == 0:
 			return nil, option.Errorf("{Word} has %q, which holds no word: give letters, digits or emoji, without a stray comma", word)
+		case p[0].lone:
+			m.others = append(m.others, p)
+		default:
+			m.byFirst[string(p[0].text)] = append(m.byFirst[string(p[0].text)], p)
+			m.lengths |= 1 << (len(p[0].text) % 64)
 		}
-		var keys []string
-		for i := range m.batch.Keys {
-			keys = append(keys, string(m.batch.Key(i)))
-		}
-		m.phrases[keys[0]] = append(m.phrases[keys[0]], keys[1:])
-		m.lengths |= 1 << (len(keys[0]) % 64)
 	}
 	return m, nil
+}
+
+func (m *matcher) phraseOf(word string) (p phrase) {
+	m.split([]byte(word))
+	for i := range m.batch.Keys {
+		p = append(p, key{text: bytes.Clone(m.batch.Key(i))})
+	}
+	for i := range p {
+		m.split(bytes.Repeat(p[i].text, 3))
+		p[i].lone = len(m.batch.Keys) == 2 && bytes.Equal(m.batch.Key(0), bytes.Repeat(p[i].text, 2))
+	}
+	return p
 }
 
 func (m *matcher) split(text []byte) {
@@ -45,22 +66,21 @@ func (m *matcher) split(text []byte) {
 
 func (m *matcher) holds(text []byte) bool {
 	m.split(text)
-	for i, key := range m.batch.Keys {
-		if m.lengths>>((key.End-key.Start)%64)&1 == 0 {
-			continue
-		}
-		for _, rest := range m.phrases[string(m.batch.Key(i))] {
-			if m.follows(i+1, rest) {
-				return true
-			}
+	for i, span := range m.batch.Keys {
+		here := func(p phrase) bool { return m.startsAt(i, p) }
+		if m.lengths>>((span.End-span.Start)%64)&1 != 0 && slices.ContainsFunc(m.byFirst[string(m.batch.Key(i))], here) || slices.ContainsFunc(m.others, here) {
+			return true
 		}
 	}
 	return false
 }
 
-func (m *matcher) follows(first int, keys []string) bool {
-	for i, key := range keys {
-		if first+i >= len(m.batch.Keys) || !bytes.Equal(m.batch.Key(first+i), []byte(key)) {
+func (m *matcher) startsAt(first int, p phrase) bool {
+	if first+len(p) > len(m.batch.Keys) {
+		return false
+	}
+	for i, want := range p {
+		if got := m.batch.Key(first + i); !bytes.Equal(got, want.text) && (!want.lone || !bytes.Contains(got, want.text)) {
 			return false
 		}
 	}
