@@ -58,6 +58,7 @@ An INPUT is a file, a folder or -; with none, standard input.`,
 
 func addByUserFlag(cmd *cobra.Command, in *engine.Input) {
 	cmd.Flags().BoolVar(&in.ByUser, "by-user", false, "pool each author's posts into one document")
+	cmd.Flags().BoolVar(&in.NoMentions, "no-mentions", false, "with --by-user, judge each author by their own posts alone")
 }
 
 func addTableFlags(cmd *cobra.Command, format *output.Format, compression *output.Compression) {

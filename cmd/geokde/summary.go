@@ -40,6 +40,9 @@ func (a *app) summarize(s engine.Summary) error {
 		line += fmt.Sprintf(", %s unreadable", humanize.Comma(s.Unreadable))
 	}
 	a.log.say("%s.", line)
+	if s.Authors > 0 {
+		a.log.say("Linked %s of %s to others by their mentions.", humanize.Comma(s.Linked), count(s.Authors, "author"))
+	}
 	if s.SkippedFiles > 0 {
 		a.log.say("Passed over %s with no posts.", count(s.SkippedFiles, "file"))
 	}

@@ -20,6 +20,10 @@ type Summary struct {
 	SkippedFiles int64     `json:"skipped_files"` // those that hold no posts, such as images
 	Problems     []Problem `json:"problems"`      // the first MaxProblems unreadable records
 
+	// Where authors are placed by their mentions: how many there are, and how many have a link to another.
+	Authors int64 `json:"authors,omitempty"`
+	Linked  int64 `json:"linked,omitempty"`
+
 	FieldsSeen []string `json:"fields_seen,omitempty"` // in a Series, for Options.CheckFields
 }
 
@@ -58,6 +62,8 @@ func (s *Summary) Add(other Summary) {
 	s.Skipped.Retweets += other.Skipped.Retweets
 	s.Unreadable += other.Unreadable
 	s.NoGeotag += other.NoGeotag
+	s.Authors += other.Authors
+	s.Linked += other.Linked
 	s.Files += other.Files
 	s.SkippedFiles += other.SkippedFiles
 	for _, field := range other.FieldsSeen {

@@ -138,7 +138,7 @@ func (s *Scorer) fetch(d *document, q *query.Query) (err error) {
 	case !q.Informed:
 		q = &query.Query{Posts: q.Posts}
 	case len(q.Terms) > mostTerms:
-		q = &query.Query{Terms: q.Terms[:mostTerms], Home: q.Home, Posts: q.Posts}
+		q = &query.Query{Terms: q.Terms[:mostTerms], Home: q.Home, Heard: q.Heard, Posts: q.Posts}
 	}
 	d.query, d.termWeights, d.terms = q, *s.weigh(density.CountFields(q)), d.terms[:0]
 	sum := &d.tiles.sum
@@ -162,6 +162,8 @@ func (s *Scorer) fetch(d *document, q *query.Query) (err error) {
 		d.terms = append(d.terms, kernels.Sparse{Row: row, Weight: int16(d.byCell.field[token.Home])})
 		sum.Add(row, d.byTile.field[token.Home])
 	}
+	d.terms = append(d.terms, q.Heard...)
+	addHeard(sum, q)
 	sum.Prefetch(s.Shape.HeadBytes())
 	s.allowed.tiles.addLength(sum, &d.byTile)
 	return nil
@@ -205,8 +207,9 @@ func (s *Scorer) lookEverywhere(d *document) {
 		sum.Add(d.terms[i].Row, d.byTile.of(&d.query.Terms[i]))
 	}
 	if d.query.Home != nil {
-		sum.Add(d.terms[len(d.terms)-1].Row, d.byTile.field[token.Home])
+		sum.Add(d.terms[len(d.query.Terms)].Row, d.byTile.field[token.Home])
 	}
+	addHeard(sum, d.query)
 	s.all.tiles.addLength(sum, &d.byTile)
 	d.tiles.softmax(s.all.prior, tileParts)
 	d.tiles.weighGroup(&s.all.tiles, d.tile)

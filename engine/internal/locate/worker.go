@@ -10,6 +10,7 @@ import (
 	"geokde/engine/internal/query"
 	"geokde/engine/places"
 	"geokde/engine/post"
+	"geokde/kernels"
 )
 
 // Worker locates documents on one goroutine, and allocates nothing once its buffers have grown.
@@ -21,6 +22,7 @@ type Worker struct {
 	Spreads Spreads
 
 	terms   []query.Term
+	heard   []kernels.Sparse
 	queries []query.Query
 	answers []method.Answer
 

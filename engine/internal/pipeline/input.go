@@ -18,6 +18,8 @@ type Input struct {
 	corpus.Options
 	// ByUser pools each author's posts into one document, whose ID is the author's. For locating, evaluating and counting.
 	ByUser bool
+	// NoMentions, with ByUser, judges each author by their own posts alone, and not by whom they talk to.
+	NoMentions bool
 	// Fitted, if not nil, is told what a model that fits itself to its input has found.
 	Fitted func(*method.Adjustment)
 

@@ -36,6 +36,12 @@ func (a *Author) Add(q *Query) {
 	a.home, a.posts, a.unknown = toponym.Surer(a.home, q.Home), a.posts+uint32(q.Posts), a.unknown+uint32(q.Unknown)
 }
 
+// AddCopy takes in a post that was added before. Only the profile may have changed since.
+func (a *Author) AddCopy(q *Query) {
+	ofText := func(t Term) bool { return t.Field == token.Text || t.Field == token.Name }
+	a.Add(&Query{Terms: slices.DeleteFunc(q.Terms, ofText), Home: q.Home})
+}
+
 // merge sorts the tallies and adds up those of one word.
 func (a *Author) merge() {
 	slices.Sort(a.tallies)

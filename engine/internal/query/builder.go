@@ -11,6 +11,8 @@ import (
 
 // Builder makes queries on one goroutine, and allocates nothing once its buffers have grown.
 type Builder struct {
+	OwnHandles bool // look up the author's handle as a word of the text
+
 	recipe    format.Recipe
 	model     *format.Model
 	tokenizer *token.Tokenizer
@@ -56,7 +58,9 @@ func (b *Builder) Build(docs []post.Document) (_ []Query, err error) {
 	b.batch.Reset()
 	for i := range docs {
 		var ends [token.Fields]int32
-		ends[token.Text] = b.tokenizer.AddText(&b.batch, docs[i].Text)
+		if ends[token.Text] = b.tokenizer.AddText(&b.batch, docs[i].Text); b.OwnHandles {
+			ends[token.Text] = b.batch.AddHandle(docs[i].Handle)
+		}
 		if ends[token.Extra] = ends[token.Text]; len(b.recipe.Features) > 0 {
 			ends[token.Extra] = b.batch.AddExtras(docs[i].Features)
 		}

@@ -53,6 +53,8 @@ const UnicodeVersion = unicode.Version
 
 // Tokenizer serves one goroutine.
 type Tokenizer struct {
+	OwnHandles bool // Tokenize adds the author's handle to the text
+
 	split           func(*splitter, *Batch, []byte)
 	profile         bool
 	dropRetweetMark bool
@@ -82,7 +84,9 @@ func (t *Tokenizer) Tokenize(b *Batch, docs []post.Document) {
 	for i := range docs {
 		doc := &docs[i]
 		var ends [Fields]int32
-		ends[Text] = t.AddText(b, doc.Text)
+		if ends[Text] = t.AddText(b, doc.Text); t.OwnHandles {
+			ends[Text] = b.AddHandle(doc.Handle)
+		}
 		ends[LocationWords], ends[Location], ends[Language] = t.AddProfile(b, doc.Location, doc.Lang)
 		ends[Extra] = b.AddExtras(doc.Features)
 		b.Ends = append(b.Ends, ends)
@@ -107,6 +111,31 @@ func (t *Tokenizer) AddText(b *Batch, text []byte) int32 {
 		text = text[len("RT "):]
 	}
 	t.split(&t.splitter, b, text)
+	return int32(len(b.Keys))
+}
+
+// AddHandle adds the key that a mention of a handle starts with, and returns where the keys end. A number or a full name is no handle.
+func (b *Batch) AddHandle(handle []byte) int32 {
+	start, digits := len(b.Bytes), 0
+	b.Bytes = append(b.Bytes, '@')
+	for _, c := range handle {
+		if c == '.' || c == '@' {
+			break
+		}
+		switch {
+		case c-'0' < 10:
+			digits++
+		case c|0x20-'a' < 26:
+			c |= 0x20
+		case c != '_':
+			b.Bytes = b.Bytes[:start]
+			return int32(len(b.Keys))
+		}
+		b.Bytes = append(b.Bytes, c)
+	}
+	if len(b.Bytes)-start > 1+digits {
+		b.endKey(start)
+	}
 	return int32(len(b.Keys))
 }
 

@@ -23,7 +23,13 @@ type Preparer struct{ tokenizer *token.Tokenizer }
 // NewPreparer returns a preparer for the corpus.
 func (c *Corpus) NewPreparer() *Preparer {
 	tokenizer, _ := token.New(&c.Recipe) // NewCorpus has made one
+	tokenizer.OwnHandles = c.remembersHandles()
 	return &Preparer{tokenizer: tokenizer}
+}
+
+// remembersHandles reports whether an author's handle is learnt as a word of theirs, so that a mention of them tells a place.
+func (c *Corpus) remembersHandles() bool {
+	return c.Recipe.Tokenizer == token.Posts && c.Recipe.Stems && !c.Shareable
 }
 
 // Prepare fills a chunk with those documents that have a geotag.

@@ -11,7 +11,7 @@ import (
 
 // Read adds an input's geotagged documents, of which there must be one, and adds to the summary.
 func (c *Corpus) Read(ctx context.Context, in pipeline.Input, role Role, total *corpus.Summary) error {
-	in.Geotags = true
+	in.Geotags, in.Links = true, c.remembersHandles()
 	before, tokenizing := c.Posts(), pipeline.NewStage(ctx, "tokenize")
 	summary, err := pipeline.Read(ctx, in, func() func(context.Context, []post.Document, *Chunk) error {
 		preparer := c.NewPreparer()

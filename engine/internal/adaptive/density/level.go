@@ -125,8 +125,8 @@ func (l *Level) Units() int { return len(l.units) }
 // Width is the length of a word's lifts.
 func (l *Level) Width() int { return len(l.BandwidthsKm) * len(l.units) }
 
-// gauss is the kernel: (1 − x/16)^16 for e^−x, which is cheap, and ends at 5.7 bandwidths.
-func gauss(chord2, km float64) float64 {
+// Gauss is the kernel: (1 − x/16)^16 for e^−x, which is cheap, and ends at 5.7 bandwidths.
+func Gauss(chord2, km float64) float64 {
 	if !(chord2 < 32*km*km) {
 		return 0
 	}
@@ -142,7 +142,7 @@ func (l *Level) Kernel(column []float64, from int32, km float64) {
 	for i, to := range l.Live {
 		switch {
 		case km > 0:
-			column[i] = gauss(l.units[from].position.Chord2(&l.units[to].position), km)
+			column[i] = Gauss(l.units[from].position.Chord2(&l.units[to].position), km)
 		case km == ByAffinity && l.affinity != nil:
 			column[i] = float64(l.affinity[int(from)*len(l.units)+int(to)])
 		case km == ByBorder && l.Group != nil:
