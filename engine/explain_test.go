@@ -29,7 +29,7 @@ func threeTownModel(t *testing.T, train TrainOptions, o Options) *Model {
 	random, rows := rand.New(rand.NewPCG(1, 2)), "user\tlat\tlon\tlocation\ttext\n"
 	for i := range 40 {
 		post := func(town string, p geo.Point, text string) {
-			rows += fmt.Sprintf("%s%d\t%.3f\t%.3f\t%s\t%s\n", town, i, p.Lat+random.Float64()/100, p.Lon+random.Float64()/100, town, text)
+			rows += fmt.Sprintf("%s-%d\t%.3f\t%.3f\t%s\t%s\n", town, i, p.Lat+random.Float64()/100, p.Lon+random.Float64()/100, town, text)
 		}
 		post("Lyon", atLyon, "ok oui @rhone "+[]string{"gone", "gone", "gone", "metro"}[i%4])
 		post("Paris", atParis, "ok oui @seine "+[]string{"gone", "metro", "metro", "metro"}[i%4])
