@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"geokde/engine/corpus"
@@ -105,6 +106,8 @@ func CheckCountTable(format output.Format, compression output.Compression) error
 func CreateCountFile(path string, counted CountOptions, o CountFileOptions, inputs ...string) (f *CountFile, err error) {
 	f = &CountFile{options: o}
 	switch {
+	case slices.Contains([]string{".pdf", ".eps", ".jpg", ".jpeg", ".gif", ".webp", ".tif", ".tiff", ".html"}, strings.ToLower(filepath.Ext(path))):
+		err = option.Errorf("%s: a map is written as .png, .svg or .geojson: end the name in one of those", path)
 	case !IsPicture(path):
 		f.table, err = count.NewTable(path, o.Format, o.Compression, &counted)
 		if err = cmp.Or(err, atomicfile.CheckDistinct(path, inputs...)); err == nil {

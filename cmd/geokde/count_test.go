@@ -27,6 +27,7 @@ func TestCountChecksItsFlagsBeforeItReads(t *testing.T) {
 		"--word a,,b":            "--word",
 		"--every day -o map.png": "--every",
 		"--show share -o m.png":  "--show share needs --word",
+		"-o map.pdf":             ".png, .svg or .geojson",
 		"--show rate":            ".png or .svg",
 		"--by-user --shard 1/2":  "--by-user",
 		"-o counts/":             "one table",
