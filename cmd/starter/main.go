@@ -1,7 +1,7 @@
 // Starter rebuilds the model that geokde embeds, from a folder with
-// stream-train.tsv.gz and world-train.tsv.gz. Run it at the root of the module:
+// stream-train.tsv.gz, world-train.tsv.gz and extra-train.tsv.gz. Run it at the root of the module:
 //
-//	go run ./cmd/starter CORPORA
+//	go run ./cmd/starter CORPORA engine/internal/starter/starter.geokde
 package main
 
 import (
@@ -11,56 +11,69 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/klauspost/compress/zstd"
-
 	"geokde/engine"
+	"geokde/format"
 	"geokde/format/atomicfile"
 )
 
 const (
-	embedded = "engine/internal/starter/starter.geokde.zst"
-	credit   = "Counts from tweets gathered by Yachay AI, fsteuber/tweet_geolocalization and melsantos/GeoTwitter-Search; place names from GeoNames (CC BY 4.0)."
+	credit = "Counts from tweets gathered by Yachay AI, fsteuber/tweet_geolocalization, melsantos/GeoTwitter-Search and the others " +
+		"named in CREDITS.md; place names from GeoNames (CC BY 4.0); languages from Unicode CLDR and open word lists."
+	// mostBytes is filled up with the rows of the commonest words, which cost the most to make.
+	mostBytes = 22_000_000
 )
 
 func main() {
-	if len(os.Args) != 2 {
-		fmt.Fprintln(os.Stderr, "usage: go run ./cmd/starter CORPORA")
+	if len(os.Args) != 3 {
+		fmt.Fprintln(os.Stderr, "usage: go run ./cmd/starter CORPORA MODEL")
 		os.Exit(2)
 	}
-	if err := rebuild(os.Args[1]); err != nil {
+	if err := rebuild(context.Background(), os.Args[1], os.Args[2]); err != nil {
 		fmt.Fprintln(os.Stderr, "starter:", err)
 		os.Exit(1)
 	}
 }
 
-func rebuild(corpora string) (err error) {
+func rebuild(ctx context.Context, corpora, path string) (err error) {
 	scratch, err := os.MkdirTemp("", "starter")
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
-
-	// The stream has Twitter's own spread of authors, so it calibrates. Part of world tempers
-	// its lean towards a few countries, and a low power answers with cities that people would name.
-	path, stream := filepath.Join(scratch, "model"), engine.Input{Paths: []string{filepath.Join(corpora, "stream-train.tsv.gz")}}
-	_, err = engine.Train(context.Background(), stream, path, engine.TrainOptions{
-		Background:      []string{filepath.Join(corpora, "world-train.tsv.gz")},
-		BackgroundShare: 0.6, LossPower: 0.2,
-		Gazetteer: true, Shareable: true, Grid: 1, Kernels: engine.OnDemand, Note: credit,
+	target, background, whole := filepath.Join(scratch, "target"), filepath.Join(scratch, "background"), filepath.Join(scratch, "model")
+	if err := mix(ctx, corpora, target, background); err != nil {
+		return err
+	}
+	// A low power answers with cities that people would name.
+	_, err = engine.Train(ctx, engine.Input{Paths: []string{target}}, whole, engine.TrainOptions{
+		Background: []string{background}, LossPower: 0.2, Gazetteer: true, Shareable: true, Grid: 0.25, Kernels: engine.Precomputed, Note: credit,
 	})
 	if err != nil {
 		return err
 	}
-	model, err := os.ReadFile(path)
+	model, err := format.Open(whole)
 	if err != nil {
 		return err
 	}
-	encoder, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedBestCompression))
-	if err != nil {
-		return err
-	}
-	return atomicfile.Write(embedded, func(f *os.File) error {
-		_, err := f.Write(encoder.EncodeAll(model, nil))
+	return errors.Join(atomicfile.Write(path, func(out *os.File) error { return writeFirstRows(model, out) }), model.Close())
+}
+
+func writeFirstRows(model *format.Model, out *os.File) error {
+	const offsetBytes = 8
+	return model.Use(func() error {
+		room := mostBytes - model.Bytes() + int64(len(model.StoredRows())+offsetBytes*model.RowCount())
+		_, _, err := model.Write(out, func(add func([]byte) error) error {
+			for row := range uint32(model.RowCount()) {
+				start, end, err := model.CheckRow(row)
+				if room -= int64(end-start) + offsetBytes; err != nil || room < 0 {
+					return err
+				}
+				if err := add(model.StoredRows()[start:end]); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
 		return err
 	})
 }
