@@ -15,6 +15,7 @@ type FolderSummary = folder.Summary
 
 // LocateToFolder writes one output per input file into a folder, each atomically. It skips those that
 // are finished, unless the input, the model, the options or the program changed. Shards may share the folder.
+// With Options.Fit, the first run leaves its fit there for all that follow.
 // With in.Rejects, inputs that had unreadable records are done again, so that the rejects are complete.
 func (m *Model) LocateToFolder(ctx context.Context, in Input, path string, o WriteOptions) (FolderSummary, error) {
 	switch {
@@ -27,12 +28,16 @@ func (m *Model) LocateToFolder(ctx context.Context, in Input, path string, o Wri
 	if err != nil {
 		return FolderSummary{}, err
 	}
+	locator, fit, err := m.fitKeptIn(ctx, path, in, files)
+	if err != nil {
+		return FolderSummary{}, err
+	}
 	job := folder.Job{
-		Path: path, Extension: layout.Extension(), Fingerprint: m.fingerprint(o), Named: in.Paths, Files: files, Reading: in.Options,
+		Path: path, Extension: layout.Extension(), Fingerprint: m.fingerprint(o) + string(fit), Named: in.Paths, Files: files, Reading: in.Options,
 		Write: func(ctx context.Context, file string, reading corpus.Options, w io.Writer) (Summary, error) {
 			one := in
-			one.Paths, one.Options = []string{file}, reading
-			return m.write(ctx, one, layout, w)
+			one.Paths, one.Options, one.Fitted = []string{file}, reading, nil
+			return write(ctx, locator, one, layout, w)
 		},
 	}
 	if !o.Shard.whole() {

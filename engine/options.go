@@ -68,6 +68,8 @@ type Options struct {
 	UseGeotags bool
 
 	// For adaptive models.
+	// Fit makes a call that reads an input first fit the model to a sample of it, so that a post's answer depends on its neighbours.
+	Fit           bool
 	Top           int     // list this many distinct places
 	MinConfidence float64 // leave estimates below it unplaced
 	// NameAbove is the confidence that a country, region or town needs to be named: 0.5 if nil. With new(0.0), all are.
@@ -108,8 +110,8 @@ func (o *Options) forRows() locate.RowOptions {
 func (o *Options) forLocator() locate.Options {
 	const moreLikelyThanNot = 0.5
 	l := locate.Options{
-		Options:  method.Options{KL: o.Classifier == KullbackLeibler, Midpoint: o.Point == Midpoint, Top: o.Top, NeedsRating: o.Top > 0},
-		TextOnly: o.TextOnly, UseGeotags: o.UseGeotags, MinConfidence: o.MinConfidence, NameAbove: *cmp.Or(o.NameAbove, new(moreLikelyThanNot)),
+		Options: method.Options{KL: o.Classifier == KullbackLeibler, Midpoint: o.Point == Midpoint, Top: o.Top, NeedsRating: o.Top > 0},
+		Fit:     o.Fit, TextOnly: o.TextOnly, UseGeotags: o.UseGeotags, MinConfidence: o.MinConfidence, NameAbove: *cmp.Or(o.NameAbove, new(moreLikelyThanNot)),
 	}
 	if o.Within != nil {
 		l.Within = o.Within.Contains

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"geokde/engine/corpus"
+	"geokde/engine/internal/locate"
 	"geokde/engine/internal/option"
 	"geokde/engine/internal/pipeline"
 	"geokde/engine/output"
@@ -129,12 +130,19 @@ func (m *Model) writeShard(ctx context.Context, in Input, files []string, shard 
 	}
 	// Generated ids must be those of the run that is not split.
 	in.Several = in.Several || !shard.whole() && len(files) > 1
-	return m.write(ctx, in, layout, w)
+	locator := m.locator
+	if !shard.whole() {
+		var err error
+		if locator, err = m.fitToFiles(ctx, in, files); err != nil {
+			return Summary{}, err
+		}
+	}
+	return write(ctx, locator, in, layout, w)
 }
 
-func (m *Model) write(ctx context.Context, in Input, layout *output.Layout, w io.Writer) (Summary, error) {
+func write(ctx context.Context, locator *locate.Locator, in Input, layout *output.Layout, w io.Writer) (Summary, error) {
 	writer, writing := layout.NewWriter(w), pipeline.NewStage(ctx, "write")
-	summary, err := pipeline.Run(ctx, m.locator, in, func() pipeline.Finish[output.Chunk] {
+	summary, err := pipeline.Run(ctx, locator, in, func() pipeline.Finish[output.Chunk] {
 		encoder := layout.NewEncoder()
 		return func(b *pipeline.Batch[output.Chunk]) {
 			writing.Enter()

@@ -12,7 +12,7 @@ import (
 // Observations is where a word was seen: all that its row is made from.
 // A value keeps its buffers for reuse, and serves one goroutine.
 type Observations struct {
-	Class  uint8    // the kind of word, as the method numbers them; without the bit of noted
+	Class  uint8    // the kind of word, as the method numbers them; with the bits of noted and listed clear
 	Note   uint32   // what else the method knows of the word
 	Sites  []uint32 // ascending; a site is a cell's slot, unless the model has points
 	Counts []uint32 // one per site, at least 1
@@ -21,20 +21,27 @@ type Observations struct {
 	iterator roaring.ManyIntIterator
 }
 
-// noted is the bit of a stored class that says that a note follows.
-const noted = 1 << 6
+// A stored class has two bits of its own: a note follows, and the sites are a list.
+const noted, listed = 1 << 6, 1 << 5
 
-// AppendTo appends the stored form: the class, any note, the sites as a roaring
-// bitmap, and the position and value of each count other than 1.
+// leastBitmap is the number of sites from which they are stored as a bitmap. A list of fewer is half the size.
+const leastBitmap = 1024
+
+// AppendTo appends the stored form: the class and any note; then either a list of the gaps between
+// sites with their counts, or a roaring bitmap and the position and value of each count other than 1.
 func (o *Observations) AppendTo(dst []byte) []byte {
+	class := len(dst)
+	if dst = append(dst, o.Class); o.Note != 0 {
+		dst[class] |= noted
+		dst = binary.AppendUvarint(dst, uint64(o.Note))
+	}
+	if len(o.Sites) < leastBitmap {
+		dst[class] |= listed
+		return o.appendList(dst)
+	}
 	o.set.Clear()
 	o.set.AddMany(o.Sites)
 	o.set.RunOptimize()
-	if o.Note == 0 {
-		dst = append(dst, o.Class)
-	} else {
-		dst = binary.AppendUvarint(append(dst, o.Class|noted), uint64(o.Note))
-	}
 	dst = appendSet(dst, &o.set)
 	next := 0
 	for i, count := range o.Counts {
@@ -46,19 +53,59 @@ func (o *Observations) AppendTo(dst []byte) []byte {
 	return dst
 }
 
+// appendList writes each gap doubled, plus 1 where a count other than 1 follows.
+func (o *Observations) appendList(dst []byte) []byte {
+	next := uint32(0)
+	for i, site := range o.Sites {
+		if gap := 2 * uint64(site-next); o.Counts[i] == 1 {
+			dst = binary.AppendUvarint(dst, gap)
+		} else {
+			dst = binary.AppendUvarint(binary.AppendUvarint(dst, gap+1), uint64(o.Counts[i]))
+		}
+		next = site + 1
+	}
+	return dst
+}
+
 // decode reads the stored form, whose sites are below siteCount.
 func (o *Observations) decode(record []byte, siteCount int) bool {
 	if len(record) == 0 {
 		return false
 	}
 	rest := record[1:]
-	if o.Class, o.Note = record[0]&^noted, 0; record[0]&noted != 0 {
+	if o.Class, o.Note = record[0]&^(noted|listed), 0; record[0]&noted != 0 {
 		note, n := binary.Uvarint(rest)
 		if n <= 0 || note > math.MaxUint32 {
 			return false
 		}
 		o.Note, rest = uint32(note), rest[n:]
 	}
+	if record[0]&listed != 0 {
+		return o.decodeList(rest, siteCount)
+	}
+	return o.decodeBitmap(rest, siteCount)
+}
+
+func (o *Observations) decodeList(list []byte, siteCount int) bool {
+	o.Sites, o.Counts = o.Sites[:0], o.Counts[:0]
+	for next := uint64(0); len(list) > 0; next++ {
+		gap, n := binary.Uvarint(list)
+		if next += gap / 2; n <= 0 || next >= uint64(siteCount) {
+			return false
+		}
+		count := uint64(1)
+		if list = list[n:]; gap%2 == 1 {
+			if count, n = binary.Uvarint(list); count == 0 || count > math.MaxUint32 {
+				return false
+			}
+			list = list[n:]
+		}
+		o.Sites, o.Counts = append(o.Sites, uint32(next)), append(o.Counts, uint32(count))
+	}
+	return len(o.Sites) > 0
+}
+
+func (o *Observations) decodeBitmap(rest []byte, siteCount int) bool {
 	rest, ok := viewSet(&o.set, rest)
 	if !ok || o.set.IsEmpty() || o.set.GetCardinality() > uint64(siteCount) {
 		return false

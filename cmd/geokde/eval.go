@@ -35,7 +35,7 @@ precision and recall.`,
 		Example: `  geokde eval test.tsv -m my.geokde
   geokde eval test.tsv -m my.geokde --by-user --json`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			m, err := model.open()
+			m, err := model.openFor(cmd, a, args)
 			if err != nil {
 				return err
 			}
@@ -63,6 +63,7 @@ precision and recall.`,
 	addByUserFlag(cmd, &in)
 	model.add(cmd)
 	model.addNameAbove(cmd)
+	model.addFit(cmd)
 	addInputFlags(cmd, &in)
 	addRejectsFlag(cmd, &rejects)
 	return a.heavy(cmd)

@@ -38,6 +38,7 @@ func addInputFlags(cmd *cobra.Command, in *engine.Input) {
 // setInput completes in with the command's arguments.
 func (a *app) setInput(in *engine.Input, args []string) error {
 	in.Paths, in.Workers, in.Stdin, in.Warn = args, a.workers, a.stdin, a.log.warn
+	in.Fitted = func(fit *engine.Fit) { a.fit = fit }
 	if i := slices.IndexFunc(args, isSentence); i >= 0 {
 		return fmt.Errorf("input %q: %w; arguments name files, so give a text on standard input: echo 'TEXT' | geokde locate", args[i], fs.ErrNotExist)
 	}

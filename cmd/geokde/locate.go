@@ -51,6 +51,7 @@ An INPUT is a file, a folder or -; with none, standard input.`,
 	flags.BoolVar(&f.model.UseGeotags, "use-geotags", false, "answer with a post's own geotag where it has one, and add a source column")
 	f.model.add(cmd)
 	f.model.addNameAbove(cmd)
+	f.model.addFit(cmd)
 	addInputFlags(cmd, &f.in)
 	addRejectsFlag(cmd, &f.rejects)
 	return a.heavy(cmd)
@@ -87,7 +88,7 @@ func (f *locateFlags) run(cmd *cobra.Command, a *app, args []string) error {
 			return err
 		}
 	}
-	m, err := f.model.open()
+	m, err := f.model.openFor(cmd, a, args)
 	if err != nil {
 		return err
 	}

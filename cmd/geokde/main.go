@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"geokde/engine"
 	"geokde/kernels"
 )
 
@@ -23,6 +24,7 @@ var commands []func(*app) *cobra.Command
 
 // app is what the commands of one process share.
 type app struct {
+	fit     *engine.Fit // what the model found in the input, for the summary
 	stdin   io.Reader
 	stdout  *results // remembers a failed write, so that commands need not check each one
 	log     *console

@@ -8,12 +8,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"geokde/engine"
+	"geokde/engine/corpus"
 )
 
 // modelFlags say which model to open, and how it locates.
 type modelFlags struct {
 	path   string // empty for the starter
 	within string
+	noFit  bool
 	engine.Options
 }
 
@@ -27,6 +29,21 @@ func (f *modelFlags) add(cmd *cobra.Command) {
 	flags.Var(positive(&f.CacheMB), "cache-mb", "megabytes of rows to keep on demand (default 512)")
 	addClassifierFlag(cmd, &f.Classifier)
 	choiceFlag(cmd, &f.Point, "point", "paper models: which point of the cell to answer with (default centroid)", engine.Centroid, engine.Midpoint)
+}
+
+// addFit adds the flags of a command that may fit the model to its input.
+func (f *modelFlags) addFit(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.Fit, "fit", false, "first fit the model to a sample of the input (default: on for the starter, off with -m)")
+	cmd.Flags().BoolVar(&f.noFit, "no-fit", false, "keep each answer independent of the other posts, and start at once on a live feed")
+	cmd.MarkFlagsMutuallyExclusive("fit", "no-fit")
+}
+
+// openFor is open for a command that has those flags. Someone who types at a terminal wants each answer at once.
+func (f *modelFlags) openFor(cmd *cobra.Command, a *app, inputs []string) (*engine.Model, error) {
+	if !cmd.Flags().Changed("fit") {
+		f.Fit = f.path == "" && !f.noFit && (!corpus.ReadsStdin(inputs) || !isTerminal(a.stdin))
+	}
+	return f.open()
 }
 
 // addNameAbove adds the flag of a command that gives or judges names.

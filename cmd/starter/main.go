@@ -20,7 +20,7 @@ const (
 	credit = "Counts from tweets gathered by Yachay AI, fsteuber/tweet_geolocalization, melsantos/GeoTwitter-Search and the others " +
 		"named in CREDITS.md; place names from GeoNames (CC BY 4.0); languages from Unicode CLDR and open word lists."
 	// mostBytes is filled up with the rows of the commonest words, which cost the most to make.
-	mostBytes = 22_000_000
+	mostBytes = 21_500_000
 )
 
 func main() {
@@ -46,7 +46,7 @@ func rebuild(ctx context.Context, corpora, path string) (err error) {
 	}
 	// A low power answers with cities that people would name.
 	_, err = engine.Train(ctx, engine.Input{Paths: []string{target}}, whole, engine.TrainOptions{
-		Background: []string{background}, LossPower: 0.2, Gazetteer: true, Shareable: true, Grid: 0.25, Kernels: engine.Precomputed, Note: credit,
+		Background: []string{background}, LossPower: 0.2, Gazetteer: true, Shareable: true, Grid: 0.25, Threshold: 7, Kernels: engine.Precomputed, Note: credit,
 	})
 	if err != nil {
 		return err

@@ -153,5 +153,6 @@ func (f *Features) takeQuery(d *document, named int) {
 	f[townInText], f[townInProfile] = float64(kernels.One(named == namedInText)), float64(kernels.One(named == namedInProfile))
 	if f[homeSureness], f[homeIsTown] = 0, 0; d.query.Home != nil {
 		f[homeSureness], f[homeIsTown] = float64(d.query.Home.Sure), float64(kernels.One(len(d.query.Home.Towns) > 0))
+		f[tileWords] *= 1 - f[homeSureness] // a clear profile needs no training posts
 	}
 }

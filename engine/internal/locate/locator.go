@@ -11,6 +11,7 @@ import (
 // Options are one way of asking a model.
 type Options struct {
 	method.Options
+	Fit           bool // a run first fits the locator to its input
 	TextOnly      bool
 	UseGeotags    bool
 	MinConfidence float64
@@ -32,7 +33,9 @@ func (m *Model) NewLocator(o Options) (*Locator, error) {
 	o.NeedsRating = o.NeedsRating || o.MinConfidence > 0
 	l := &Locator{Model: m, Options: o, Grid: geo.Grid{Rows: m.File.Settings.GridRows}, spots: make([]atomic.Pointer[geo.Spot], m.File.Settings.Shape.Slots())}
 	err := m.File.Use(func() (err error) {
-		l.Search, err = m.Method.NewSearch(o.Options)
+		if l.Search, err = m.Method.NewSearch(o.Options); err == nil && l.Fits() {
+			_, err = m.Method.Adjust(nil, m.Source) // a method that cannot says so now
+		}
 		return err
 	})
 	if err != nil {

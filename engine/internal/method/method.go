@@ -20,6 +20,8 @@ type Method interface {
 	Sites() ([]geo.Point, error)
 	// NewSearch refuses options that the method has no use for.
 	NewSearch(Options) (Search, error)
+	// Adjust fits the model to a sample of an input, or says why it cannot.
+	Adjust(sample []query.Query, source *rows.Source) (*Adjustment, error)
 	// Describe fills the method's own part.
 	Describe(*Description)
 }

@@ -8,6 +8,7 @@ import (
 	"geokde/engine/internal/method"
 	"geokde/engine/internal/option"
 	"geokde/engine/internal/query"
+	"geokde/engine/internal/rows"
 	"geokde/kernels"
 )
 
@@ -28,10 +29,15 @@ type Classifier struct {
 	fallback   int     // the slot with the best prior
 }
 
+// Adjust refuses.
+func (m *Method) Adjust([]query.Query, *rows.Source) (*method.Adjustment, error) {
+	return nil, option.Errorf("{Fit} needs calibrated probabilities, which a paper model lacks: train an adaptive one")
+}
+
 // NewSearch returns a classifier.
 func (m *Method) NewSearch(o method.Options) (method.Search, error) {
-	if o.NeedsRating || o.Adjustment != nil {
-		return nil, option.Errorf("{Top}, {MinConfidence} and {Fit} need calibrated probabilities, which a paper model lacks: train an adaptive one")
+	if o.NeedsRating {
+		return nil, option.Errorf("{Top} and {MinConfidence} need calibrated probabilities, which a paper model lacks: train an adaptive one")
 	}
 	c := &Classifier{
 		Method: m, kl: o.KL, midpoint: o.Midpoint, fallback: -1,

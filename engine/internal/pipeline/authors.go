@@ -27,9 +27,13 @@ func runByUser[T any](ctx context.Context, l *locate.Locator, in Input, newFinis
 		}
 		return nil
 	})
+	if err == nil && l.Fits() {
+		l, err = l.FitToAuthors(&pool)
+	}
 	if err != nil {
 		return summary, err
 	}
+	in.report(l)
 	if linked {
 		summary.Authors = int64(pool.Len())
 		if summary.Linked, err = propagate(ctx, l, &pool, Workers(in.Workers)); err != nil {

@@ -2,6 +2,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -18,6 +19,8 @@ type Batch[T any] struct {
 	Made        T
 	Worker      *locate.Worker // which located them; only Finish may use it
 	FirstAuthor int            // under ByUser, the number of the first document's author
+
+	early bool // it was read before the fit, and is not located yet
 }
 
 func (b *Batch[T]) hold(docs []post.Document) {
@@ -36,6 +39,19 @@ func Run[T any](ctx context.Context, l *locate.Locator, in Input, newFinish func
 	if in.ByUser {
 		return runByUser(ctx, l, in, newFinish, emit)
 	}
+	if l.Fits() {
+		files, err := corpus.Expand(in.Paths)
+		if err = cmp.Or(Check(&in), err); err != nil {
+			return corpus.Summary{}, err
+		}
+		if len(files) < 2 || !CanReread(files) {
+			return runFitting(ctx, l, in, newFinish, emit)
+		}
+		if l, err = Fit(ctx, l, in, files); err != nil {
+			return corpus.Summary{}, err
+		}
+	}
+	in.report(l)
 	return Read(ctx, in, func() func(context.Context, []post.Document, *Batch[T]) error {
 		worker, finish := newWorker(ctx, l), newFinish()
 		return func(_ context.Context, docs []post.Document, b *Batch[T]) error {

@@ -49,7 +49,7 @@ func (g *Gazetteer) NewReader() *Reader { return &Reader{gazetteer: g} }
 
 // Read is nil where the location names no place that the model has.
 func (r *Reader) Read(location []byte) *Home {
-	const shareSteps, wholeFrom, sureFrom = 8, 0.99, 0.5
+	const shareSteps, wholeFrom = 8, 0.99
 	read := r.profiles.Read(location)
 	if len(read.Places) == 0 {
 		return nil
@@ -60,7 +60,7 @@ func (r *Reader) Read(location []byte) *Home {
 	if sure < leastSure || len(r.meanings) == 0 {
 		return nil
 	}
-	key := reading{note: NewNote(sure, read.Qualified), whole: read.Explained >= wholeFrom && sure >= sureFrom}
+	key := reading{note: NewNote(sure, read.Qualified), whole: read.Explained >= wholeFrom}
 	key.count = copy(key.meanings[:], r.meanings)
 	for i := range key.count {
 		root := float32(math.Round(shareSteps*math.Sqrt(float64(key.meanings[i].Share)))) / shareSteps

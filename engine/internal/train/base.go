@@ -112,8 +112,8 @@ func (b *base) lendParameters(p *adaptive.Parameters) {
 		return
 	}
 	for to, from := range map[*density.Weights]density.Weights{&p.Tile: theirs.Tile, &p.Cell: theirs.Cell} {
-		from.BandwidthsKm, from.Word = to.BandwidthsKm, slices.Clone(from.Word)
-		*to = from
+		from.BandwidthsKm = to.BandwidthsKm
+		*to = from.Clone()
 	}
 	p.Calibration = slices.Clone(theirs.Calibration)
 }

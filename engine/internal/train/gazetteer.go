@@ -78,7 +78,7 @@ func (p *placed) mainCountries() map[string]bool {
 // A language's commonest words are taken as used at the largest towns of its speakers. That is
 // little beside a corpus's own posts, and all that there is to go on where it has none.
 const (
-	listedWords       = 700 // of one language: each costs the model 32 bytes
+	listedWords       = 500 // of one language: each costs the model 32 bytes
 	speakersPerTown   = 4e6
 	mostSpeakersTowns = 10
 	leastSpeakerShare = 0.03 // of the language's speakers, or else

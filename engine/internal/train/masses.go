@@ -48,9 +48,10 @@ func (p *placed) masses(keep func(*document) bool) []cellMass {
 	return masses
 }
 
-// addPeople lets people stand in for documents where there are few: at a part of their country's rate of posting, and of the overall one.
+// addPeople lets people stand in for documents where there are few. A country gains a part of the overall rate of
+// posting. Within it, documents lean towards where its people live: by a part of their number, and a few more.
 func (p *placed) addPeople(masses []cellMass) {
-	const ofCountry, ofAll = 0.15, 0.02
+	const ofAll, ofCountry, leastPerCountry = 0.02, 0.15, 60
 	type sums struct{ documents, people float64 }
 	var all sums
 	countries := map[string]*sums{}
@@ -70,8 +71,8 @@ func (p *placed) addPeople(masses []cellMass) {
 	for i := range p.cells {
 		if c := &p.cells[i]; c.town != places.NoTown && c.point != (cell{}).point {
 			own := countries[c.region.Country()]
-			masses[i].live = true
-			masses[i].documents += float64(c.people * (ofCountry*own.documents/(own.people+1) + ofAll*all.documents/(all.people+1)))
+			total, lean := own.documents+ofAll*all.documents*own.people/(all.people+1), float64(ofCountry*own.documents)+leastPerCountry
+			masses[i].live, masses[i].documents = true, total*(masses[i].documents+lean*c.people/(own.people+1))/(own.documents+lean)
 		}
 	}
 }

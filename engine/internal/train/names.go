@@ -1,6 +1,7 @@
 package train
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -74,8 +75,13 @@ func (p *placed) listNames(countries map[string]bool) (names []name) {
 }
 
 func (n *name) addMeaning(of *places.Name) {
-	const regionDiscount, townKm = 0.3, 10 // a word that names a town and its province mostly means the town
-	m := toponym.Meaning{Level: profile.Country, Country: of.Country, Region: of.Region, Town: of.Town, Share: float32(of.Population + 1), Alternative: true}
+	const (
+		famePower      = 1.5 // a large place is spoken of more than its people alone would explain
+		regionDiscount = 0.1 // a word that names a town and its province mostly means the town
+		townKm         = 10
+	)
+	m := toponym.Meaning{Level: profile.Country, Country: of.Country, Region: of.Region, Town: of.Town, Alternative: true}
+	m.Share = float32(kernels.Exp(famePower * kernels.Log(float64(of.Population+1))))
 	switch {
 	case of.Town != places.NoTown:
 		m.Level, m.Point, m.RadiusKm = profile.Town, of.Town.Point(), townKm
@@ -243,6 +249,9 @@ func (a *areaCounts) sight(n *name, number uint32, doc *document) nameSighting {
 	return s
 }
 
+// leastSure is the sureness below which a name is only a word.
+const leastSure = 0.04
+
 // sureness is the share of a name's uses that are from the place beyond chance, with its prior for a few uses more.
 func (p *placed) sureness(n *name, keep func(*document) bool) float64 {
 	const priorUses = 3
@@ -255,12 +264,16 @@ func (p *placed) sureness(n *name, keep func(*document) bool) float64 {
 	if p.Shareable && uses < leastAuthors {
 		return n.prior
 	}
-	return min((max(beyond, 0)+float64(priorUses*n.prior))/(possible+priorUses), 0.95)
+	sure := min((max(beyond, 0)+float64(priorUses*n.prior))/(possible+priorUses), 0.95)
+	// A corpus has its topics: a football club, a disaster. Once its posts bear out that the word is the place, the prior keeps half of the say.
+	if beyond >= priorUses && sure >= leastSure && sure < n.prior {
+		return math.Sqrt(sure * n.prior)
+	}
+	return sure
 }
 
 // addNames adds the names that are sure enough, and marks their words. Unless wanted is nil, it adds only those of its words.
 func (p *placed) addNames(v *vocabulary, keep func(*document) bool, wanted map[string]bool) {
-	const leastSure = 0.04
 	for i := range p.names {
 		n := &p.names[i]
 		if wanted != nil && slices.ContainsFunc(n.words, func(word string) bool { return !wanted[word] }) {

@@ -33,12 +33,7 @@ func (c *Corpus) Read(ctx context.Context, in pipeline.Input, role Role, total *
 // ReadDevelopment returns the texts and geotags of an input, and adds to the summary.
 func ReadDevelopment(ctx context.Context, in pipeline.Input, total *corpus.Summary) (dev []post.Document, err error) {
 	in.Geotags = true
-	summary, err := pipeline.Read(ctx, in, func() func(context.Context, []post.Document, *[]post.Document) error {
-		return func(_ context.Context, docs []post.Document, batch *[]post.Document) error {
-			*batch = docs
-			return nil
-		}
-	}, func(docs *[]post.Document) error {
+	summary, err := pipeline.Read(ctx, in, pipeline.Borrow, func(docs *[]post.Document) error {
 		for _, doc := range *docs {
 			if doc.Geotagged {
 				dev = append(dev, post.Document{Text: slices.Clone(doc.Text), Geotag: doc.Geotag, Geotagged: true})

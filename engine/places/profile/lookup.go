@@ -55,6 +55,9 @@ func (r *Reader) lookUp() {
 	r.tokens, r.spans, r.senses, r.holders = r.tokens[:0], r.spans[:0], r.senses[:0], r.holders[:0]
 	for _, w := range words {
 		r.tokens = append(r.tokens, token{noise: noiseOf(w), filler: w.Script == fold.Digits})
+		if w.Script == fold.Flag && len(r.words.List) == 1 {
+			r.tokens[0].noise += loneFlag
+		}
 	}
 	for first := len(words) - 1; first >= 0; first-- {
 		for end := first + 1; end <= min(len(words), first+maxNameWords); end++ {

@@ -11,7 +11,8 @@ const (
 	kanaNoise    = -3.5
 	hangulNoise  = -6
 	digitNoise   = -3.7
-	flagNoise    = -8.5
+	flagNoise    = -8
+	loneFlag     = -2.5 // a flag is the author's country 80% of the time alone, and 30% among others
 	codeNoise    = -10.5
 	shortNoise   = -4.5
 	misspelling  = -3.5

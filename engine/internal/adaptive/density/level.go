@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"geokde/engine/geo"
+	"geokde/engine/internal/method"
 	"geokde/engine/internal/named"
 	"geokde/engine/internal/token"
 	"geokde/kernels"
@@ -100,6 +101,7 @@ func (p *Parameters) newLevel(units []unit, w *Weights, whole *unit) *Level {
 		l.numberGroups(w == &p.Tile)
 	}
 	l.describeUnits(p.PriorCount)
+	l.weighByPrior()
 	return l
 }
 
@@ -261,6 +263,18 @@ func (l *Level) describeUnits(priorCount float64) {
 		t := &l.Traits[i]
 		kernels.AddScaled64(t[:], mean[:], -1)
 		t[3] = t[2] * t[2] / 4
+	}
+}
+
+// weighByPrior makes the fitted prior the background of names. A name's lift then undoes the prior exactly,
+// so that a clear profile is as sure in a country with few training posts as in one with many.
+func (l *Level) weighByPrior() {
+	scores := make([]float64, len(l.Live))
+	for i, u := range l.Live {
+		scores[i] = kernels.Dot(l.Prior[:], l.Traits[u][:])
+	}
+	for i, share := range method.Softmax(scores) {
+		l.units[l.Live[i]].mass[ofDocuments] = share * l.total.mass[ofDocuments]
 	}
 }
 

@@ -19,7 +19,8 @@ import (
 type Parameters struct {
 	// PriorCount is added to every cell's documents, since a cell may have words and yet no documents.
 	PriorCount float64 `json:"prior_count"`
-	// BlockShare is the least share of a word's sightings that a tile needs for the word to tell its cells apart.
+	// BlockShare is the least share of a word's sightings, the first aside, that a tile
+	// needs for the word to tell its cells apart. A word of one or two tiles always does.
 	BlockShare float64 `json:"block_share,omitempty"`
 	Tile       Weights `json:"tile"`
 	Cell       Weights `json:"cell"`

@@ -2,6 +2,7 @@ package density
 
 import (
 	"math"
+	"slices"
 
 	"geokde/engine/internal/named"
 	"geokde/engine/internal/query"
@@ -43,6 +44,13 @@ func (w *Weights) Valid() bool {
 	return len(w.BandwidthsKm) >= 2 && len(w.BandwidthsKm) <= MostBandwidths && len(w.Word) == len(w.BandwidthsKm)+1
 }
 
+// Clone returns weights that can be fitted apart.
+func (w *Weights) Clone() Weights {
+	c := *w
+	c.Word = slices.Clone(w.Word)
+	return c
+}
+
 // Coefficients lists every coefficient, in a fixed order.
 func (w *Weights) Coefficients() (all []*float64) {
 	groups := [][]float64{w.Prior[:], w.Length[:]}
@@ -58,6 +66,15 @@ func (w *Weights) Coefficients() (all []*float64) {
 		}
 	}
 	return all
+}
+
+// FixNames zeroes, in slopes, those that would move a·τ of a lone name away from 1. Only at 1 does a name undo the
+// prior. Fitting would go lower, which suits the training data's own spread of authors and no other.
+func (w *Weights) FixNames() {
+	a := &w.Word[len(w.Word)-1]
+	clear(a[nameSureness:FirstClass])
+	clear(a[FirstClass+token.TownName:])
+	w.Field[token.Home], w.Field[token.Name] = FieldVector{}, FieldVector{1: w.Field[token.Name][1]}
 }
 
 // InitialWeights is where fitting starts, and what it keeps to where there is little data.

@@ -118,13 +118,14 @@ func (m *Levels) Describe(w *Word, o *format.Observations) {
 
 // shareOut turns the weights of cells and tiles into shares, keeps the blocks that are due, and returns the scaled divergence.
 func (m *Levels) shareOut(w *Word, sum float64, isName bool) (spread float64) {
+	const fewTiles = 2
 	floor, blocks := m.Tiles.floor[w.Background], w.Blocks[:0]
 	for i, block := range w.Blocks {
 		count := block.seenHere
 		share := count / sum
 		lift := kernels.Log(share * (m.Tiles.total.mass[w.Background] + floor) / (m.Tiles.units[block.Tile].mass[w.Background] + floor))
 		w.Tiles[i].Share, spread = float32(share), spread+float64(share*lift*logScale)
-		if share < m.BlockShare && !isName {
+		if !isName && m.BlockShare > 0 && len(w.Tiles) > fewTiles && (count-1)/sum < m.BlockShare {
 			continue
 		}
 		for k := block.start; k < block.end; k++ {

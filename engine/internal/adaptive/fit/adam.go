@@ -24,13 +24,15 @@ const (
 )
 
 // descend runs Adam (Kingma and Ba 2015) on the loss, with a pull towards the initial weights that fades as examples grow.
-func descend(ctx context.Context, w *density.Weights, examples []example) error {
+// It takes the given share of the usual steps.
+func descend(ctx context.Context, w *density.Weights, examples []example, share float64) error {
 	const beta1, beta2, epsilon = 0.9, 0.99, 1e-4
 	if len(examples) == 0 {
 		return nil
 	}
 	steps := min(max(len(examples)/examplesPerExtraStep, leastSteps), mostSteps)
 	pull, examplesPerStep := priorExamples/float64(len(examples)), min(len(examples)*mostEpochs/steps+4, mostPerStep)
+	steps = int(share * float64(steps))
 	g := newGradient(w)
 	values, slopes := w.Coefficients(), g.Coefficients()
 	initial, mean, square := make([]float64, len(values)), make([]float64, len(values)), make([]float64, len(values))
@@ -49,6 +51,7 @@ func descend(ctx context.Context, w *density.Weights, examples []example) error 
 			g.add(&examples[next])
 			terms, next = terms+len(examples[next].terms), next+1
 		}
+		g.FixNames()
 		meanBias, squareBias = float64(meanBias*beta1), float64(squareBias*beta2)
 		for i, value := range values {
 			slope := *slopes[i]/float64(n) + float64(pull*(*value-initial[i]))

@@ -55,7 +55,20 @@ type word struct {
 }
 
 // Weights sets the weights of both levels to those that make the held-out truths likeliest.
+// The rows of names depend on the prior, so a first, short round finds that.
 func Weights(ctx context.Context, p *density.Parameters, folds []Fold, workers int) error {
+	const firstShare = 0.25
+	if len(folds) > 0 && folds[0].Model.Settings.Recipe.Gazetteer != "" {
+		first := density.Parameters{PriorCount: p.PriorCount, BlockShare: p.BlockShare, Tile: p.Tile.Clone(), Cell: p.Cell.Clone()}
+		if err := round(ctx, &first, folds[:(len(folds)+1)/2], workers, firstShare); err != nil {
+			return err
+		}
+		p.Tile.Prior, p.Cell.Prior = first.Tile.Prior, first.Cell.Prior
+	}
+	return round(ctx, p, folds, workers, 1)
+}
+
+func round(ctx context.Context, p *density.Parameters, folds []Fold, workers int, share float64) error {
 	var tiles, cells []example
 	for _, fold := range folds {
 		v := vocabulary{Levels: density.NewLevels(fold.Model, p), model: fold.Model, byRow: map[uint32]*word{}, byHome: map[*toponym.Home]*word{}}
@@ -71,8 +84,8 @@ func Weights(ctx context.Context, p *density.Parameters, folds []Fold, workers i
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(workers)
-	group.Go(func() error { return descend(ctx, &p.Tile, tiles) })
-	group.Go(func() error { return descend(ctx, &p.Cell, cells) })
+	group.Go(func() error { return descend(ctx, &p.Tile, tiles, share) })
+	group.Go(func() error { return descend(ctx, &p.Cell, cells, share) })
 	return group.Wait()
 }
 

@@ -131,13 +131,13 @@ func (g *gradient) backward(e *example, tau *[token.QueryFields]float64) (byFiel
 		p := &g.passes[i]
 		weight := tau[term.field] * float64(p.factors[last]*term.emphasis)
 		var slopes [len(p.factors)]float64
-		slopes[last] = float64(weight * math.Ln2 * dot32(residual, p.inBits))
+		slopes[last] = float64(weight * math.Ln2 * kernels.Dot32(residual, p.inBits))
 		byField[term.field] += slopes[last]
 		for u, mixed := range p.mixed {
 			g.back[u] = residual[u] / (1 + mixed)
 		}
 		for s := range last {
-			slopes[s] = weight * float64(p.factors[s]) * dot32(g.back, p.lifts[s*len(g.back):])
+			slopes[s] = weight * float64(p.factors[s]) * kernels.Dot32(g.back, p.lifts[s*len(g.back):])
 		}
 		for t, trait := range p.traits {
 			for s := 0; trait != 0 && s <= last; s++ {
@@ -146,13 +146,4 @@ func (g *gradient) backward(e *example, tau *[token.QueryFields]float64) (byFiel
 		}
 	}
 	return byField
-}
-
-// dot32 keeps four sums, so that the additions do not wait for one another.
-func dot32(a, b []float32) float64 {
-	var s0, s1, s2, s3 float32
-	for ; len(a) >= 4 && len(b) >= 4; a, b = a[4:], b[4:] {
-		s0, s1, s2, s3 = s0+float32(a[0]*b[0]), s1+float32(a[1]*b[1]), s2+float32(a[2]*b[2]), s3+float32(a[3]*b[3])
-	}
-	return float64(s0 + s1 + s2 + s3)
 }
