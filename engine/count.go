@@ -54,11 +54,17 @@ func (m *Model) Count(ctx context.Context, in Input, o CountOptions, shard Shard
 	if err := cmp.Or(pipeline.Check(&in), write.check(&in)); err != nil {
 		return nil, Summary{}, err
 	}
-	counter, err := count.New(m.locator, o)
+	files, err := corpus.Expand(in.Paths)
 	if err != nil {
 		return nil, Summary{}, err
 	}
-	files, err := corpus.Expand(in.Paths)
+	locator := m.locator
+	if !shard.whole() {
+		if locator, err = m.fitToFiles(ctx, in, files); err != nil {
+			return nil, Summary{}, err
+		}
+	}
+	counter, err := count.New(locator, o)
 	if err != nil {
 		return nil, Summary{}, err
 	}

@@ -152,9 +152,9 @@ type Vocabulary struct {
 	padded      []byte
 }
 
-// NewVocabulary has room for the given number of words. Half of it stays empty, so that few lines overflow.
+// NewVocabulary has room for the given number of words. Two fifths of it stay empty, so that few lines overflow.
 func NewVocabulary(words int) *Vocabulary {
-	return &Vocabulary{slots: make([]byte, max(1, words/2)*lineBytes)}
+	return &Vocabulary{slots: make([]byte, (1+words*5/12)*lineBytes)}
 }
 
 // Add stores a key that is new and not empty.

@@ -61,6 +61,7 @@ those outside the areas. An INPUT is a file, a folder or -; with none, standard 
 		addFigureFlags(cmd, &f.file.FigureOptions, &f.view)
 	})
 	f.model.add(cmd)
+	f.model.addFit(cmd)
 	flags.Lookup("within").Usage = "count only inside a `REGION`: country or region codes (US,CA), a box (west,south,east,north) or a GeoJSON file"
 	must(cmp.Or(flags.MarkHidden("classifier"), flags.MarkHidden("point"))) // paper models cannot count
 	f.model.addNameAbove(cmd)
@@ -88,7 +89,7 @@ func (f *countFlags) run(cmd *cobra.Command, a *app, args []string) error {
 	if file != nil {
 		defer file.Discard()
 	}
-	m, err := f.model.open()
+	m, err := f.model.openFor(cmd, a, args)
 	if err != nil {
 		return err
 	}

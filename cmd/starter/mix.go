@@ -19,7 +19,7 @@ import (
 // tempers its lean towards a few countries, and some of extra's authors have posts enough to stand for long texts.
 const (
 	worldPerMille = 60
-	extraPerMille = 250
+	extraPerMille = 200
 	extraPosts    = 4 // that such an author has, at least
 )
 
@@ -51,6 +51,9 @@ func mix(ctx context.Context, corpora, targetPath, backgroundPath string) error 
 			if name == "stream" || name == "world" && xxhash.Sum64String(r.Text)%1000 < worldPerMille ||
 				name == "extra" && r.User != "" && posts[r.User] >= extraPosts && xxhash.Sum64String(r.User)%1000 < extraPerMille {
 				to = &target
+			}
+			if name == "extra" && to == &target { // these roam, and would teach that profiles are often wrong
+				r.Location, r.Lang = "", ""
 			}
 			if err := json.NewEncoder(to).Encode(r); err != nil {
 				return err

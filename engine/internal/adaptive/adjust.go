@@ -24,7 +24,8 @@ const (
 	seedShare    = 0.8 // of its likeliest meaning
 
 	// EM on the prior (Saerens, Latinne and Decaestecker 2002) drifts on text alone, so it gets more rounds only with profiles.
-	textRounds, profileRounds = 3, 3
+	textRounds, profileRounds = 2, 4
+	textAllowance             = 0.4 // in nats: about how far it drifts on posts like the training data
 	// The model's own prior keeps this share, and so many authors: a clear profile from elsewhere must still win.
 	keptShare, keptAuthors = 0.04, 60
 	tileAuthors            = 8 // a tile moves from its country's factor once it has about this many
@@ -54,9 +55,13 @@ func (m *Method) Adjust(sample []query.Query, source *rows.Source) (*method.Adju
 		a.TextWeight, bias = f.trustText(seeds)
 	}
 	posteriors := f.posteriors(sample, a.TextWeight)
-	factors, counts := f.expectationMaximization(posteriors, bias, textRounds+profileRounds*int(kernels.One(len(seeds) >= leastSeeds)))
+	rounds, allowance := textRounds, textAllowance
+	if len(seeds) >= leastSeeds {
+		rounds, allowance = textRounds+profileRounds, 0
+	}
+	factors, counts := f.expectationMaximization(posteriors, bias, rounds)
 	for tile, factor := range factors {
-		a.Prior = append(a.Prior, f.strength*kernels.Log(float64(factor*bias[tile])))
+		a.Prior = append(a.Prior, f.strength*beyond(kernels.Log(float64(factor*bias[tile])), allowance))
 	}
 	if a.Countries = f.countries(counts); len(seeds) >= leastSeeds {
 		f.correct(a, seeds)

@@ -99,6 +99,24 @@ var featureNames = [featureCount]string{
 	"country_hinge", "region_hinge", "town_hinge", "unknown_share", "home_sureness", "home_is_town", "town_in_profile", "town_in_text", "tile_words", "long_text",
 }
 
+// Relevant returns the features with 0 for those that an output is not fitted on. With all of them, a level would
+// lean on the finer ones, and a profile that names only a country would seem unsure of that country.
+func (f Features) Relevant(output int) Features {
+	if output == OfConfidence || output == OfRadius {
+		return f
+	}
+	if output != OfPlace {
+		f[NearOdds], f[TownOdds], f[firstHighHinge+2], f[townInText], f[townInProfile] = 0, 0, 0, 0, 0
+	}
+	if output == OfCountry {
+		f[RegionOdds], f[firstHighHinge+1], f[homeIsTown] = 0, 0, 0
+	}
+	f[nearListed] = 0
+	clear(f[firstReach:unlisted])
+	clear(f[firstNearHinge:CountryOdds])
+	return f
+}
+
 // MarshalJSON names the features.
 func (f Features) MarshalJSON() ([]byte, error) { return named.Marshal(featureNames[:], f[:]) }
 

@@ -126,7 +126,9 @@ func (e *Explanation) weighWords(w *locate.Worker, q *query.Query, doc *corpus.D
 				return err
 			}
 			word.Word, word.Field = describe(w.File, key)
-			word.Count, field = int(q.Terms[i].Count), q.Terms[i].Field
+			if field = q.Terms[i].Field; field != token.Name { // whose count is its emphasis
+				word.Count = int(q.Terms[i].Count)
+			}
 		}
 		if field == token.LocationWords || field == token.Home {
 			word.Field = fieldNames[token.Location]

@@ -56,7 +56,7 @@ func (b *Builder) lookAgain() (err error) {
 		return err
 	}
 	s.names, s.nameEnds = s.names[:0], s.nameEnds[:0]
-	k, free := 0, int32(0) // the first word that no name has taken
+	k, first, free := 0, int32(0), int32(0) // the first word of the text, and the first that no name has taken
 	for i := range b.batch.Ends {
 		for ; k < len(s.words) && s.wants[k].word < b.batch.Ends[i][token.Text]; k++ {
 			switch w, found := s.wants[k], s.words[k]; {
@@ -66,11 +66,23 @@ func (b *Builder) lookAgain() (err error) {
 				}
 			case found.ID != format.Unknown && w.word >= free:
 				s.names, free = append(s.names, found), w.word+w.length
+				if w.word > first && isLocative(b.batch.Key(int(w.word-1))) {
+					s.names = append(s.names, found, found)
+				}
 			}
 		}
-		s.nameEnds = append(s.nameEnds, int32(len(s.names)))
+		s.nameEnds, first = append(s.nameEnds, int32(len(s.names))), b.batch.Ends[i][token.Extra]
 	}
 	return nil
+}
+
+// isLocative reports a word for "in" or "at". The name after one counts as if it were used three times.
+func isLocative(word []byte) bool {
+	switch string(word) {
+	case "in", "at", "near", "en", "em", "à", "di", "sa", "w", "v", "в", "у", "في", "در":
+		return true
+	}
+	return false
 }
 
 // listWants goes through one text, and returns how many of its words are unknown, handles aside.

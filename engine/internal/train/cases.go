@@ -13,9 +13,10 @@ import (
 // caseBuilder makes held-out cases.
 type caseBuilder struct {
 	*query.Builder
-	model *format.Model
-	like  fit.Case
-	cases []fit.Case
+	model    *format.Model
+	like     fit.Case
+	cases    []fit.Case
+	stranger []byte // the last author's posts
 }
 
 func (b *caseBuilder) add(posts []post.Document, natural bool) error {
@@ -62,7 +63,10 @@ func (b *caseBuilder) addVariants(posts []post.Document, n int, oneAuthor bool) 
 	switch {
 	case err != nil:
 	case len(posts) >= leastJoined && oneAuthor:
-		err = b.add([]post.Document{{Text: bytes.Join(texts, []byte("\n"))}}, false)
+		// Prose says less of its author than as many words of tweets do: half of the long texts get a stranger's posts too.
+		own := bytes.Join(texts, []byte("\n"))
+		long := slices.Concat(own, []byte("\n"), b.stranger[:min(len(b.stranger), n%2*len(own))])
+		b.stranger, err = own, b.add([]post.Document{{Text: long}}, false)
 	case len(posts) == 1 && len(texts[0]) > longBytes:
 		cut := texts[0][:leastCut+n%cuts]
 		err = b.add([]post.Document{{Text: cut[:max(bytes.LastIndexByte(cut, ' '), leastCut)]}}, false)

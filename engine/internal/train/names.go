@@ -19,11 +19,12 @@ import (
 
 // name is a way to write a place in a text.
 type name struct {
-	key      string
-	words    []string
-	meanings []toponym.Meaning
-	people   float64 // of its largest meaning
-	primary  bool
+	key         string
+	words       []string
+	meanings    []toponym.Meaning
+	people      float64 // of its largest meaning
+	primary     bool
+	isGreatCity bool
 
 	observations format.Observations
 	town         places.TownID // of its main meaning
@@ -38,8 +39,10 @@ type nameSighting struct {
 	chance float32 // that a post from its country would be
 }
 
-// hashtagPeople is the size from which a place's name also counts as a hashtag.
-const hashtagPeople = 200_000
+const (
+	hashtagPeople   = 200_000 // from which a place's name also counts as a hashtag
+	greatCityPeople = 1_000_000
+)
 
 // listNames tokenizes the gazetteer's names in the countries that have cells.
 func (p *placed) listNames(countries map[string]bool) (names []name) {
@@ -117,6 +120,7 @@ func (p *placed) placeNames() {
 		}
 		n.observations.Class = uint8(token.TownName + toponym.Rank(n.meanings[0].Level))
 		n.town, n.prior = n.mainTown(), inside*n.guessSureness(common)
+		n.isGreatCity = n.primary && n.town != places.NoTown && n.town.Population() >= greatCityPeople && (len(n.words) > 1 || !common[n.words[0]])
 		if p.base != nil && p.base.names[n.key] != 0 {
 			n.prior = p.base.names[n.key].Sure()
 		}
@@ -266,8 +270,9 @@ func (p *placed) sureness(n *name, keep func(*document) bool) float64 {
 	}
 	sure := min((max(beyond, 0)+float64(priorUses*n.prior))/(possible+priorUses), 0.95)
 	// A corpus has its topics: a football club, a disaster. Once its posts bear out that the word is the place, the prior keeps half of the say.
-	if beyond >= priorUses && sure >= leastSure && sure < n.prior {
-		return math.Sqrt(sure * n.prior)
+	// So it does for a great city, from which the corpus may simply have no posts.
+	if (beyond >= priorUses && sure >= leastSure || n.isGreatCity) && sure < n.prior {
+		return math.Sqrt(max(sure, leastSure) * n.prior)
 	}
 	return sure
 }

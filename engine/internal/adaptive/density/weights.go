@@ -149,7 +149,10 @@ const LogLongText = 3.4
 // Traits describes a field that has terms. Words of one text are not independent, so more of them count for less each.
 func (c *FieldCounts) Traits(field token.Field) FieldVector {
 	terms := LogCount(c.Terms[field])
-	t := FieldVector{1, terms - 2, min(terms, 2) - 2, LogCount(c.Posts), 0, max(0, LogCount(c.Terms[token.Text])-LogLongText), float64(c.HomeQuarters) / 4}
+	t := FieldVector{1, terms - 2, min(terms, 2) - 2, LogCount(c.Posts), 0, 0, float64(c.HomeQuarters) / 4}
+	if c.Posts <= 1 {
+		t[5] = max(0, LogCount(c.Terms[token.Text])-LogLongText)
+	}
 	if field >= token.Name {
 		t[1], t[2] = terms, 0
 	}

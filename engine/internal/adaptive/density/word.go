@@ -28,7 +28,6 @@ const (
 	nameSureness // log-odds that it means the place
 	homeSureness
 	nameDivergence
-	homeDivergence
 	qualified // a town with its region or country
 
 	FirstClass
@@ -39,7 +38,7 @@ type WordVector [FirstClass + token.Classes]float64
 
 var wordTraits = [len(WordVector{})]string{
 	"always", "seen", "seen_squared", "seen_once", "per_cell", "per_tile", "divergence", "listed_text", "listed_profile", "seen_here", "lift_here",
-	"name_sureness", "home_sureness", "name_divergence", "home_divergence", "qualified",
+	"name_sureness", "home_sureness", "name_divergence", "qualified",
 	"word", "hashtag", "mention", "symbol", "unspaced", "stem", "location_word", "location_pair", "location_whole", "language", "extra",
 	"letter", "town_name", "region_name", "country_name", "home_town", "home_region", "home_country",
 }
@@ -106,7 +105,8 @@ func (m *Levels) Describe(w *Word, o *format.Observations) {
 	t[FirstClass+class] = 1
 	if isName {
 		note, home := toponym.Note(o.Note), int(kernels.One(class >= token.HomeTown))
-		t[nameSureness+home], t[nameDivergence+home], t[qualified] = note.LogOdds()/surenessScale, spread-1, float64(kernels.One(note.Qualified()))
+		t[nameSureness+home], t[qualified] = note.LogOdds()/surenessScale, float64(kernels.One(note.Qualified()))
+		t[nameDivergence] = (spread - 1) * float64(1-home)
 		return
 	}
 	t[Always], t[seen] = 1, float64(kernels.Log(sum)*logScale)-1

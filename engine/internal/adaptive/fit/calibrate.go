@@ -115,13 +115,12 @@ func scoreFold(p *adaptive.Parameters, fold Fold) (outcomes []Outcome, err error
 
 func refit(rule adaptive.Rule, outcomes []Outcome, s shrinkage) adaptive.Rule {
 	x, y := make([][]float64, len(outcomes)), make([]float64, len(outcomes))
-	for i := range outcomes {
-		rule.Bend(&outcomes[i].trial.Features)
-		x[i] = outcomes[i].trial.Features[:]
-	}
+	features := make([]adaptive.Features, len(outcomes))
 	for output, coefficients := range rule.Functions() {
 		for i := range outcomes {
-			y[i] = outcomes[i].labels[output]
+			rule.Bend(&outcomes[i].trial.Features)
+			features[i] = outcomes[i].trial.Features.Relevant(output)
+			x[i], y[i] = features[i][:], outcomes[i].labels[output]
 		}
 		if output == adaptive.OfRadius {
 			regress.Quantile(coefficients[:], x, y, s.coverage)
