@@ -40,13 +40,11 @@ func (a *app) summarize(s engine.Summary) error {
 		line += fmt.Sprintf(", %s unreadable", humanize.Comma(s.Unreadable))
 	}
 	a.log.say("%s.", line)
-<<<<<<< HEAD
 	if s.Authors > 0 {
 		a.log.say("Linked %s of %s to others by their mentions.", humanize.Comma(s.Linked), count(s.Authors, "author"))
-=======
+	}
 	if a.fit != nil && len(a.fit.Countries) > 0 {
 		a.log.say("Fitted to a sample of the input; authors: %s.", countryShares(a.fit.Countries))
->>>>>>> 76fabb3 (Fit the starter to its input, from a bounded sample)
 	}
 	if s.SkippedFiles > 0 {
 		a.log.say("Passed over %s with no posts.", count(s.SkippedFiles, "file"))
