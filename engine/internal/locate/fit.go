@@ -43,7 +43,7 @@ func (w *Worker) FitToPosts(docs []post.Document, lots Lots) (*Locator, error) {
 		drawn = append(drawn, docs[lot.Number])
 	}
 	var posts Posts
-	if err := w.Gather(&posts, drawn); err != nil {
+	if err := w.Gather(&posts, drawn, false); err != nil {
 		return nil, err
 	}
 	return w.fitTo(func() []query.Query { return posts.queries })

@@ -15,6 +15,7 @@ import (
 	"geokde/engine/internal/option"
 	"geokde/engine/internal/tiling"
 	"geokde/engine/internal/token"
+	"geokde/engine/post"
 	"geokde/format"
 )
 
@@ -31,10 +32,11 @@ type AdaptiveOptions struct {
 
 // Adapted is an adaptive model without rows, and what training found.
 type Adapted struct {
-	Model      *format.Model
-	HeldOut    *metrics.Report // nil where authors are too few
-	BoxCentres int
-	Folds      []fit.Fold
+	Model        *format.Model
+	HeldOut      *metrics.Report // nil where authors are too few
+	HeldOutPosts []post.Document // that it speaks of, tagged with their truth
+	BoxCentres   int
+	Folds        []fit.Fold
 }
 
 // placed is a corpus whose documents have cells, and then slots, for sites.
@@ -85,6 +87,11 @@ func (c *Corpus) Adaptive(ctx context.Context, o AdaptiveOptions) (a Adapted, er
 	if a.Model, err = p.model(func(*document) bool { return true }, nil, stored); err != nil {
 		return a, err
 	}
+	for _, o := range outcomes {
+		if o.Natural != nil {
+			a.HeldOutPosts = append(a.HeldOutPosts, *o.Natural)
+		}
+	}
 	a.HeldOut = p.report(outcomes, &a.Model.Cells)
 	return a, nil
 }
@@ -120,7 +127,7 @@ func (p *placed) report(outcomes []fit.Outcome, cells *format.Cells) *metrics.Re
 	var results []metrics.Result
 	baseline := method.Centroid(cells, slices.Index(cells.Documents, slices.Max(cells.Documents)))
 	for _, o := range outcomes {
-		if o.Natural {
+		if o.Natural != nil {
 			results = append(results, metrics.Measure(&o.Estimate, o.Truth, baseline))
 		}
 	}

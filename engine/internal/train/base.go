@@ -22,12 +22,18 @@ type base struct {
 	anchors    map[uint64]uint32       // the slot of each cell, by the author of a document that marks where it goes
 }
 
-// Adapt makes the corpus add to a model, whose recipe it has. Train within the model's Use.
-func (c *Corpus) Adapt(model *format.Model) (*adaptive.Parameters, error) {
+// Adapt makes the corpus add to a model, and returns the options that it was trained with. Train within the model's Use.
+func (c *Corpus) Adapt(model *format.Model) (o AdaptiveOptions, err error) {
 	parameters, err := adaptive.ParametersOf(model)
+	if err != nil {
+		return o, err
+	}
 	c.base = &base{Model: model, parameters: parameters, onlyListed: map[uint32]bool{}, names: map[string]toponym.Note{}, anchors: map[uint64]uint32{}}
 	c.hasProfile = c.hasProfile || model.Settings.Recipe.Profile
-	return parameters, err
+	if o.NearKm, o.LossPower = parameters.NearKm, parameters.Exponent; model.Cells.Region != nil && model.Settings.Recipe.Gazetteer == "" {
+		o.Gazetteer = new(false)
+	}
+	return o, nil
 }
 
 // inherit adds, for each cell and each bit of a count, a document of the words whose count there has that bit.

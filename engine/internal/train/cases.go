@@ -27,7 +27,10 @@ func (b *caseBuilder) add(posts []post.Document, natural bool) error {
 	}
 	c := b.like
 	c.Query, _ = author.Query(b.model, nil)
-	c.Natural = natural
+	if natural {
+		c.Natural = new(posts[0])
+		c.Natural.Geotag = c.Truth
+	}
 	b.cases = append(b.cases, c)
 	return err
 }

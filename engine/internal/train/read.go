@@ -46,3 +46,16 @@ func ReadDevelopment(ctx context.Context, in pipeline.Input, total *corpus.Summa
 	}
 	return dev, err
 }
+
+// AddAll adds geotagged documents that are in memory.
+func (c *Corpus) AddAll(docs []post.Document, role Role) error {
+	const chunkPosts = 4096
+	preparer, chunk := c.NewPreparer(), &Chunk{}
+	for part := range slices.Chunk(docs, chunkPosts) {
+		preparer.Prepare(chunk, part, role)
+		if err := c.Add(chunk); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -13,6 +13,7 @@ import (
 	"geokde/engine/internal/query"
 	"geokde/engine/internal/token"
 	"geokde/engine/internal/toponym"
+	"geokde/engine/post"
 	"geokde/format"
 )
 
@@ -28,9 +29,9 @@ type Case struct {
 	query.Query
 	Truth   geo.Point
 	Slot    int
-	Natural bool // a single post as it was read, and no variant of one
-	FitOnly bool // unlike what will be located, so not for calibration
-	Seed    bool // the truth is only where the author's profile says
+	Natural *post.Document // the single post as it was read, unless the case is a variant
+	FitOnly bool           // unlike what will be located, so not for calibration
+	Seed    bool           // the truth is only where the author's profile says
 }
 
 // example is a held-out query on one level.

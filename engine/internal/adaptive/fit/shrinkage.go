@@ -26,7 +26,7 @@ func newShrinkage(folds []Fold) shrinkage {
 	for _, fold := range folds {
 		authors += fold.Authors
 		for i := range fold.Cases {
-			if fold.Cases[i].Natural {
+			if fold.Cases[i].Natural != nil {
 				posts++
 			}
 		}
