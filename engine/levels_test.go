@@ -26,8 +26,8 @@ var (
 		{"Buffalo, NY", "Buffalo", "US-NY", geo.Point{Lat: 42.9, Lon: -78.82}},
 	}
 	borders = &fixture{name: "borders", options: engine.TrainOptions{Grid: 0.25, Kernels: engine.OnDemand}, posts: func() []synthetic.Post {
-return append(borderPosts(1, 150), scatteredPosts(80)...)
-}}
+		return append(borderPosts(1, 150), scatteredPosts(80)...)
+	}}
 )
 
 func borderPosts(seed uint64, authors int) []synthetic.Post {

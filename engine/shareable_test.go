@@ -208,3 +208,32 @@ func TestShareableTrainingSaysWhenNoWordIsLeft(t *testing.T) {
 		}
 	})
 }
+
+func TestAShareableModelOfARealCorpusKeepsToTheRules(t *testing.T) {
+	in, byKey := realCorpus(t, "stream-train"), map[string]map[string]bool{}
+	m, err := format.Parse(fileBytes(t, trainedPath(t, in, engine.TrainOptions{Shareable: true, Kernels: engine.OnDemand})))
+	mustSucceed(t, err)
+	keys, _ := checkAggregatesOnly(t, m)
+	tokenizer, err := token.New(&m.Settings.Recipe)
+	mustSucceed(t, err)
+	var batch token.Batch
+	_, err = starterModel(t, engine.Options{}).LocateEach(t.Context(), in, func(doc *engine.Document, _ *engine.Estimate) error {
+		tokenizer.Tokenize(&batch, []engine.Document{*doc})
+		for i := range batch.Keys {
+			isRetweeted := i < int(batch.Ends[0][token.Text]) && token.HasRetweetMark(doc.Text)
+			if key := string(batch.Key(i)); keys[key] && !isRetweeted && len(byKey[key]) < 5 {
+				if byKey[key] == nil {
+					byKey[key] = map[string]bool{}
+				}
+				byKey[key][string(doc.User)] = true
+			}
+		}
+		return nil
+	})
+	mustSucceed(t, err)
+	for key := range keys {
+		if !token.ClassOf([]byte(key)).StandsIn() && len(byKey[key]) < 5 {
+			t.Errorf("%q has %d authors", key, len(byKey[key]))
+		}
+	}
+}

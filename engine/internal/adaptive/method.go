@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"sync"
 
@@ -66,6 +67,14 @@ func ParametersOf(model *format.Model) (*Parameters, error) {
 }
 
 func (p *Parameters) valid() bool {
+	absurd := func(x float64) bool { return math.Abs(x) > 1e6 } // far beyond any fit, and far from overflowing into NaN
+	for i := range p.Calibration {
+		for _, coefficients := range p.Calibration[i].Functions() {
+			if slices.ContainsFunc(coefficients[:], absurd) || slices.ContainsFunc(p.Calibration[i].Knots[:], absurd) {
+				return false
+			}
+		}
+	}
 	return p.NearKm > 0 && p.NearKm <= 20_000 && p.Exponent > 0 && p.Exponent <= 2 && p.PriorCount >= 1e-9 && p.PriorCount <= 1e9 &&
 		p.Tile.Valid() && p.Cell.Valid() && (len(p.Calibration) == 0 || len(p.Calibration) == Kinds)
 }

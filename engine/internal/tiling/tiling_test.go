@@ -56,3 +56,37 @@ func TestTilesDoNotSpanGaps(t *testing.T) {
 		}
 	}
 }
+
+func TestBorderedTilesHoldCountriesAndRegionsWholeOrLieInOne(t *testing.T) {
+	// The areas interleave, so that nearness alone would mix them. The first country is large, and the others small.
+	cells := clusters(900, 1, 1000)
+	for i := range cells {
+		if cells[i].Region = uint32(i % 9); i >= 720 {
+			cells[i].Country, cells[i].Region = uint32(1+i%60), uint32(100+i%60)
+		}
+	}
+	tiles := Bordered(slices.Clone(cells), 64, 32)
+	checkPartition(t, tiles, len(cells), 64)
+	count := func(cells []Cell, key func(*Cell) uint32) map[uint32]int {
+		counts := map[uint32]int{}
+		for i := range cells {
+			counts[key(&cells[i])]++
+		}
+		return counts
+	}
+	for _, key := range []func(*Cell) uint32{byCountry, byRegion} {
+		sizes, joined := count(cells, key), 0
+		for _, tile := range tiles {
+			areas := count(tile, key)
+			for area, n := range areas {
+				if len(areas) > 1 && n != sizes[area] {
+					t.Fatalf("a tile has %d of the %d cells of area %d, and others: %v", n, sizes[area], area, areas)
+				}
+			}
+			joined += min(1, len(areas)-1)
+		}
+		if joined == 0 {
+			t.Error("no tile joins small areas")
+		}
+	}
+}
