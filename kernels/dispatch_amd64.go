@@ -137,6 +137,28 @@ func addOuter(grid []float32, stride int, across, down []float32, scale float32)
 	}
 }
 
+func quantize(dst []byte, src []float32, scale float32) {
+	switch active {
+	case avx512:
+		quantizeAVX512(dst, src, scale)
+	case avx2:
+		quantizeAVX2(dst, src, scale)
+	default:
+		quantizeGo(dst, src, scale)
+	}
+}
+
+func dot32(sums *[Lanes]float32, a, b []float32) {
+	switch active {
+	case avx512:
+		dot32AVX512(sums, a, b)
+	case avx2:
+		dot32AVX2(sums, a, b)
+	default:
+		dot32Go(sums, a, b)
+	}
+}
+
 func log2p1(dst, src []float32, scale float32) {
 	switch active {
 	case avx512:
@@ -311,3 +333,15 @@ func findBlocksPOPCNT(terms []term, rows []Sparse, absent *byte, entry int, bit 
 
 //go:noescape
 func prefetchAt(data []byte, offsets []uint64)
+
+//go:noescape
+func quantizeAVX512(dst []byte, src []float32, scale float32)
+
+//go:noescape
+func quantizeAVX2(dst []byte, src []float32, scale float32)
+
+//go:noescape
+func dot32AVX512(sums *[Lanes]float32, a, b []float32)
+
+//go:noescape
+func dot32AVX2(sums *[Lanes]float32, a, b []float32)

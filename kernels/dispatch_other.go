@@ -35,3 +35,7 @@ func jsonStrings(masks []stringMasks, data []byte, t *jsonTables) (blocks int) {
 func jsonTokens(starts []uint32, kinds []byte, doubts []TokenRange, masks []stringMasks, data []byte, t *jsonTables) (tokens, doubted int) {
 	return jsonTokensGo(starts, kinds, doubts, masks, data, t)
 }
+
+func quantize(dst []byte, src []float32, scale float32) { quantizeGo(dst, src, scale) }
+
+func dot32(sums *[Lanes]float32, a, b []float32) { dot32Go(sums, a, b) }

@@ -1500,6 +1500,81 @@ GLOBL bits0000007f<>(SB), RODATA|NOPTR, $4
 DATA bits007fffff<>+0(SB)/4, $0x007fffff
 GLOBL bits007fffff<>(SB), RODATA|NOPTR, $4
 
+// func quantizeAVX512(dst []byte, src []float32, scale float32)
+// Requires: AVX, AVX512F
+TEXT ·quantizeAVX512(SB), NOSPLIT, $0-52
+	MOVQ    src_base+24(FP), AX
+	VMOVUPS (AX), Z0
+	MOVQ    src_len+32(FP), CX
+
+least:
+	VMINPS        (AX), Z0, Z0
+	ADDQ          $0x00000040, AX
+	SUBQ          $0x00000010, CX
+	JG            least
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VMINPS        Y1, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X1
+	VMINPS        X1, X0, X0
+	VPERMILPS     $0x4e, X0, X1
+	VMINPS        X1, X0, X0
+	VPERMILPS     $0xb1, X0, X1
+	VMINPS        X1, X0, X0
+	VBROADCASTSS  X0, Z0
+	MOVQ          dst_base+0(FP), AX
+	MOVQ          src_base+24(FP), CX
+	VBROADCASTSS  scale+48(FP), Z3
+	VPBROADCASTD  bits3f000000<>+0(SB), Z4
+	VPBROADCASTD  bits437f0000<>+0(SB), Z5
+	MOVQ          src_len+32(FP), DX
+
+round:
+	VMOVUPS    (CX), Z2
+	VSUBPS     Z0, Z2, Z2
+	VMULPS     Z3, Z2, Z2
+	VADDPS     Z4, Z2, Z2
+	VMINPS     Z5, Z2, Z2
+	VCVTTPS2DQ Z2, Z2
+	VPMOVDB    Z2, (AX)
+	ADDQ       $0x00000040, CX
+	ADDQ       $0x00000010, AX
+	SUBQ       $0x00000010, DX
+	JG         round
+	VZEROUPPER
+	RET
+
+DATA bits3f000000<>+0(SB)/4, $0x3f000000
+GLOBL bits3f000000<>(SB), RODATA|NOPTR, $4
+
+DATA bits437f0000<>+0(SB)/4, $0x437f0000
+GLOBL bits437f0000<>(SB), RODATA|NOPTR, $4
+
+// func dot32AVX512(sums *[32]float32, a []float32, b []float32)
+// Requires: AVX, AVX512F
+TEXT ·dot32AVX512(SB), NOSPLIT, $0-56
+	MOVQ   a_base+8(FP), AX
+	MOVQ   b_base+32(FP), CX
+	VPXORD Z0, Z0, Z0
+	VPXORD Z1, Z1, Z1
+	MOVQ   a_len+16(FP), DX
+
+add:
+	VMOVUPS (AX), Z2
+	VMULPS  (CX), Z2, Z2
+	VADDPS  Z2, Z0, Z0
+	VMOVUPS 64(AX), Z2
+	VMULPS  64(CX), Z2, Z2
+	VADDPS  Z2, Z1, Z1
+	ADDQ    $0x00000080, AX
+	ADDQ    $0x00000080, CX
+	SUBQ    $0x00000020, DX
+	JG      add
+	MOVQ    sums+0(FP), AX
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VZEROUPPER
+	RET
+
 // func foldASCIIAVX512(masks [][2]uint64, text []byte, sets *[2][16]byte)
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·foldASCIIAVX512(SB), NOSPLIT, $0-56
@@ -2456,6 +2531,86 @@ log:
 	ADDQ      $0x00000080, CX
 	SUBQ      $0x00000020, DX
 	JG        log
+	VZEROUPPER
+	RET
+
+// func quantizeAVX2(dst []byte, src []float32, scale float32)
+// Requires: AVX, AVX2
+TEXT ·quantizeAVX2(SB), NOSPLIT, $0-52
+	MOVQ    src_base+24(FP), AX
+	VMOVUPS (AX), Y0
+	MOVQ    src_len+32(FP), CX
+
+least:
+	VMINPS       (AX), Y0, Y0
+	ADDQ         $0x00000020, AX
+	SUBQ         $0x00000008, CX
+	JG           least
+	VEXTRACTF128 $0x01, Y0, X1
+	VMINPS       X1, X0, X0
+	VPERMILPS    $0x4e, X0, X1
+	VMINPS       X1, X0, X0
+	VPERMILPS    $0xb1, X0, X1
+	VMINPS       X1, X0, X0
+	VBROADCASTSS X0, Y0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         src_base+24(FP), CX
+	VBROADCASTSS scale+48(FP), Y3
+	VPBROADCASTD bits3f000000<>+0(SB), Y4
+	VPBROADCASTD bits437f0000<>+0(SB), Y5
+	MOVQ         src_len+32(FP), DX
+
+round:
+	VMOVUPS      (CX), Y2
+	VSUBPS       Y0, Y2, Y2
+	VMULPS       Y3, Y2, Y2
+	VADDPS       Y4, Y2, Y2
+	VMINPS       Y5, Y2, Y2
+	VCVTTPS2DQ   Y2, Y2
+	VEXTRACTI128 $0x01, Y2, X1
+	VPACKSSDW    X1, X2, X2
+	VPACKUSWB    X2, X2, X2
+	VMOVQ        X2, (AX)
+	ADDQ         $0x00000020, CX
+	ADDQ         $0x00000008, AX
+	SUBQ         $0x00000008, DX
+	JG           round
+	VZEROUPPER
+	RET
+
+// func dot32AVX2(sums *[32]float32, a []float32, b []float32)
+// Requires: AVX, AVX2
+TEXT ·dot32AVX2(SB), NOSPLIT, $0-56
+	MOVQ  a_base+8(FP), AX
+	MOVQ  b_base+32(FP), CX
+	VPXOR Y0, Y0, Y0
+	VPXOR Y1, Y1, Y1
+	VPXOR Y2, Y2, Y2
+	VPXOR Y3, Y3, Y3
+	MOVQ  a_len+16(FP), DX
+
+add:
+	VMOVUPS (AX), Y4
+	VMULPS  (CX), Y4, Y4
+	VADDPS  Y4, Y0, Y0
+	VMOVUPS 32(AX), Y4
+	VMULPS  32(CX), Y4, Y4
+	VADDPS  Y4, Y1, Y1
+	VMOVUPS 64(AX), Y4
+	VMULPS  64(CX), Y4, Y4
+	VADDPS  Y4, Y2, Y2
+	VMOVUPS 96(AX), Y4
+	VMULPS  96(CX), Y4, Y4
+	VADDPS  Y4, Y3, Y3
+	ADDQ    $0x00000080, AX
+	ADDQ    $0x00000080, CX
+	SUBQ    $0x00000020, DX
+	JG      add
+	MOVQ    sums+0(FP), AX
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
 	VZEROUPPER
 	RET
 

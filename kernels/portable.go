@@ -44,15 +44,6 @@ func Dot(a, b []float64) (sum float64) {
 	return sum
 }
 
-// Dot32 is Dot for vectors of a multiple of four values. It keeps four sums, so that the additions do not wait for one another.
-func Dot32(a, b []float32) float64 {
-	var s0, s1, s2, s3 float32
-	for ; len(a) >= 4 && len(b) >= 4; a, b = a[4:], b[4:] {
-		s0, s1, s2, s3 = s0+float32(a[0]*b[0]), s1+float32(a[1]*b[1]), s2+float32(a[2]*b[2]), s3+float32(a[3]*b[3])
-	}
-	return float64(s0 + s1 + s2 + s3)
-}
-
 // Taylor coefficients, highest power first.
 var (
 	expTerms = [...]float64{1. / 3628800, 1. / 362880, 1. / 40320, 1. / 5040, 1. / 720, 1. / 120, 1. / 24, 1. / 6, 1. / 2, 1, 1}

@@ -1,6 +1,9 @@
 package kernels
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // StencilLanes is the granule of a stencil's width.
 const StencilLanes = 8
@@ -24,6 +27,21 @@ func AddOuter(grid []float32, stride int, across, down []float32, scale float32)
 // finite and not negative. dst may be src.
 func Log2p1(dst, src []float32, scale float32) {
 	log2p1(dst[:len(src)], whole(src), scale)
+}
+
+// Quantize sets dst to scale·(src − the least of src), rounded, and at most 255. All are finite, and none is negative.
+func Quantize(dst []byte, src []float32, scale float32) { quantize(dst[:len(src)], whole(src), scale) }
+
+// Dot32 is the inner product of two vectors. It keeps a sum for each of Lanes positions, and adds those in halves.
+func Dot32(a, b []float32) float64 {
+	var sums [Lanes]float32
+	dot32(&sums, whole(a), b[:len(a)])
+	for half := Lanes / 2; half > 0; half /= 2 {
+		for i := range half {
+			sums[i] += sums[i+half]
+		}
+	}
+	return float64(sums[0])
 }
 
 // The conversions below round each product, which stops the compiler from fusing it with the sum.
@@ -53,5 +71,18 @@ func log2p1Go(dst, src []float32, scale float32) {
 			sum = float32((sum + log2Terms[term]) * m)
 		}
 		dst[i] = exponent + sum
+	}
+}
+
+func quantizeGo(dst []byte, src []float32, scale float32) {
+	least := slices.Min(src)
+	for i, value := range src {
+		dst[i] = byte(min(float32((value-least)*scale)+0.5, 255))
+	}
+}
+
+func dot32Go(sums *[Lanes]float32, a, b []float32) {
+	for i, value := range a {
+		sums[i%Lanes] += float32(value * b[i])
 	}
 }

@@ -100,3 +100,33 @@ func BenchmarkStencils(b *testing.B) {
 		})
 	}
 }
+
+func TestQuantizeAndDot32(t *testing.T) {
+	eachPlacement(t, func(t *testing.T, random *rand.Rand, atEnd bool) {
+		for _, n := range vectorLengths {
+			values := make([]float32, n)
+			for i := range values {
+				values[i] = 1 + 20*random.Float32()
+			}
+			src := guarded(t, values, atEnd)
+			for _, scale := range []float32{0, 1, 16, 5e7} {
+				got, want := guarded(t, make([]byte, n), atEnd), make([]byte, n)
+				quantizeGo(want, src, scale)
+				if Quantize(got, src, scale); !slices.Equal(got, want) || slices.Min(got) != 0 {
+					t.Fatalf("at a scale of %g: got %v, want %v", scale, got, want)
+				}
+			}
+			var got, want [Lanes]float32
+			dot32(&got, src, values)
+			dot32Go(&want, src, values)
+			equalBits(t, "sums", got[:], want[:])
+			exact := 0.0
+			for _, value := range values {
+				exact += float64(value) * float64(value)
+			}
+			if sum := Dot32(src, values); math.Abs(sum/exact-1) > 1e-5 {
+				t.Fatalf("got %g, want %g", sum, exact)
+			}
+		}
+	})
+}

@@ -18,17 +18,20 @@ import (
 
 // Gazetteer knows which of a model's cells lie in each place. It is safe for concurrent use, within the model's Use.
 type Gazetteer struct {
-	cells  *format.Cells
-	cellKm float64
-	index  func() *index
+	cells     *format.Cells
+	tileCells uint32
+	cellKm    float64
+	index     func() *index
 
 	mutex sync.Mutex
 	homes map[reading]*Home
+	areas sync.Map // a region's key or a country's code, to its []share
 }
 
 type index struct {
 	regions   map[string][]uint32 // the slots of each, by its key
 	countries map[string]*country
+	inTile    []int // how many cells each has
 }
 
 type country struct {
@@ -48,22 +51,23 @@ func Open(model *format.Model) (*Gazetteer, error) {
 	case model.Cells.Region == nil:
 		return nil, fmt.Errorf("the cells have no regions: %w", format.ErrDamaged)
 	}
-	return New(&model.Cells, geo.Grid{Rows: model.Settings.GridRows}), nil
+	return New(&model.Cells, model.Settings.Shape, geo.Grid{Rows: model.Settings.GridRows}), nil
 }
 
 // New returns the gazetteer of cells that have regions.
-func New(cells *format.Cells, grid geo.Grid) *Gazetteer {
-	g := &Gazetteer{cells: cells, cellKm: grid.CellKm(), homes: map[reading]*Home{}}
+func New(cells *format.Cells, shape format.Shape, grid geo.Grid) *Gazetteer {
+	g := &Gazetteer{cells: cells, tileCells: uint32(shape.TileCells), cellKm: grid.CellKm(), homes: map[reading]*Home{}}
 	g.index = sync.OnceValue(g.newIndex)
 	return g
 }
 
 func (g *Gazetteer) newIndex() *index {
 	const favourPower = 0.6 // below 1, since a model's own spread of authors is not the user's
-	x := &index{regions: make(map[string][]uint32, len(g.cells.RegionKeys)), countries: map[string]*country{}}
+	x := &index{regions: make(map[string][]uint32, len(g.cells.RegionKeys)), countries: map[string]*country{}, inTile: make([]int, len(g.cells.Region)/int(g.tileCells))}
 	byRegion, documents := make([][]uint32, len(g.cells.RegionKeys)), make([]float64, len(g.cells.RegionKeys))
 	for slot, region := range g.cells.Region {
 		if g.cells.Number[slot] != format.NoCell {
+			x.inTile[uint32(slot)/g.tileCells]++
 			byRegion[region], documents[region] = append(byRegion[region], uint32(slot)), documents[region]+g.weight(uint32(slot))
 		}
 	}
@@ -161,31 +165,4 @@ func (g *Gazetteer) km2(slot uint32, p geo.Point) float64 {
 	north, east := float64(g.cells.Lat[slot])-p.Lat, math.Abs(float64(g.cells.Lon[slot])-p.Lon)
 	east = min(east, 360-east) * (1 - float64(p.Lat*p.Lat)/8100) // a parabola for the cosine
 	return (float64(north*north) + float64(east*east)) * kmPerDegree * kmPerDegree
-}
-
-// Observe fills o's sites, and counts that sum to about total. A cell whose count would round to 0 is left out.
-func (g *Gazetteer) Observe(o *format.Observations, meanings []Meaning, total float64) {
-	type share struct {
-		slot  uint32
-		value float64
-	}
-	var shares []share
-	for i := range meanings {
-		first, sum := len(shares), 0.0
-		g.EachCell(&meanings[i], func(slot uint32, weight float64) { shares, sum = append(shares, share{slot, weight}), sum+weight })
-		for k := range shares[first:] {
-			shares[first+k].value *= total * float64(meanings[i].Share) / sum
-		}
-	}
-	slices.SortFunc(shares, func(a, b share) int { return cmp.Compare(a.slot, b.slot) })
-	o.Sites, o.Counts = o.Sites[:0], o.Counts[:0]
-	for _, s := range shares {
-		switch count, last := uint32(s.value+0.5), len(o.Sites)-1; {
-		case count == 0:
-		case last >= 0 && o.Sites[last] == s.slot:
-			o.Counts[last] += count
-		default:
-			o.Sites, o.Counts = append(o.Sites, s.slot), append(o.Counts, count)
-		}
-	}
 }

@@ -2,7 +2,6 @@ package toponym
 
 import (
 	"math"
-	"slices"
 
 	"geokde/engine/geo"
 	"geokde/engine/places"
@@ -50,8 +49,15 @@ func (n Note) WithTown(town geo.Point, o *format.Observations, cells *format.Cel
 	return n | (Note(north+noOffset)<<offsetBits|Note(east+noOffset))<<offsetShift
 }
 
+// mainSlot is the cell with the highest count, unless all stand for whole tiles.
 func mainSlot(o *format.Observations) uint32 {
-	return o.Sites[slices.Index(o.Counts, slices.Max(o.Counts))]
+	main := 0
+	for i, count := range o.Counts {
+		if count^WholeTile > o.Counts[main]^WholeTile {
+			main = i
+		}
+	}
+	return o.Sites[main]
 }
 
 // Town is a town that a name means, with the cell that stands for it.

@@ -111,7 +111,7 @@ func (p *placed) placeNames() {
 	for _, key := range p.regionKeys {
 		countries[key[:2]] = true
 	}
-	g, common := toponym.New(&cells, p.Grid), commonWords()
+	g, common := toponym.New(&cells, p.shape, p.Grid), commonWords()
 	for _, n := range p.listNames(countries) {
 		var inside float64
 		n.meanings, inside = g.Favour(n.meanings)

@@ -14,6 +14,8 @@ func main() {
 		set.addScaled()
 		set.addOuter()
 		set.log2p1()
+		set.quantize()
+		set.dot32()
 		set.foldASCII()
 		set.markBytes()
 		set.countLines()

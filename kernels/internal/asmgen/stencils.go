@@ -88,3 +88,68 @@ func (s isa) log2p1() {
 	})
 	end()
 }
+
+func (s isa) quantize() {
+	v := s.begin("quantize", "func(dst []byte, src []float32, scale float32)")
+	least, other, x := v.next(), v.next(), v.next()
+	src := start("src")
+	VMOVUPS(src, least)
+	countDown("least", length("src"), s.size/dword, func() {
+		VMINPS(src, least, least)
+		advance(s.size, src)
+	})
+	if s.size == zmm {
+		VEXTRACTF64X4(U8(1), least, low(other, ymm))
+		VMINPS(low(other, ymm), low(least, ymm), low(least, ymm))
+	}
+	VEXTRACTF128(U8(1), low(least, ymm), low(other, xmm))
+	for _, swap := range []U8{0x4e, 0xb1} { // halves, and then neighbours
+		VMINPS(low(other, xmm), low(least, xmm), low(least, xmm))
+		VPERMILPS(swap, low(least, xmm), low(other, xmm))
+	}
+	VMINPS(low(other, xmm), low(least, xmm), low(least, xmm))
+	VBROADCASTSS(low(least, xmm), least)
+
+	dst, src, scale, half, most := start("dst"), start("src"), v.filledParam("scale"), v.filledFloat(0.5), v.filledFloat(255)
+	countDown("round", length("src"), s.size/dword, func() {
+		VMOVUPS(src, x)
+		VSUBPS(least, x, x)
+		VMULPS(scale, x, x)
+		VADDPS(half, x, x)
+		VMINPS(most, x, x)
+		VCVTTPS2DQ(x, x)
+		if s.size == zmm {
+			VPMOVDB(x, dst)
+		} else {
+			VEXTRACTI128(U8(1), x, low(other, xmm))
+			VPACKSSDW(low(other, xmm), low(x, xmm), low(x, xmm))
+			VPACKUSWB(low(x, xmm), low(x, xmm), low(x, xmm))
+			VMOVQ(low(x, xmm), dst)
+		}
+		advance(s.size, src)
+		advance(s.size/dword, dst)
+	})
+	end()
+}
+
+// dot32 keeps the twin's Lanes sums, and stores them.
+func (s isa) dot32() {
+	v := s.begin("dot32", "func(sums *[32]float32, a, b []float32)")
+	sums, product, a, b := v.several(granule/s.size), v.next(), start("a"), start("b")
+	for _, sum := range sums {
+		s.xor(sum, sum, sum)
+	}
+	countDown("add", length("a"), lanes, func() {
+		for i, sum := range sums {
+			VMOVUPS(a.Offset(i*s.size), product)
+			VMULPS(b.Offset(i*s.size), product, product)
+			VADDPS(product, sum, sum)
+		}
+		advance(granule, a, b)
+	})
+	out := Mem{Base: Load(Param("sums"), GP64())}
+	for i, sum := range sums {
+		VMOVUPS(sum, out.Offset(i*s.size))
+	}
+	end()
+}

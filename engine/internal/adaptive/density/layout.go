@@ -50,8 +50,12 @@ func Layout(grid geo.Grid, cells []tiling.Cell) (shape format.Shape, slots map[u
 	cellKm := grid.CellKm()
 	tileKm := max(cellKm, typicalDistance(centres, 1))
 	extentKm := max(2*tileKm, typicalDistance(centres, len(centres)/4))
+	distances := ladder(0.7*tileKm, extentKm, 4)
+	if wanted == worldTiles { // borders and shared vocabulary do the work of the other two, and each kernel slows the making of rows
+		distances = []float64{0, distances[1], distances[regionalStep]}
+	}
 	return shape, slots,
-		InitialWeights(append(ladder(0.7*tileKm, extentKm, 4), ByAffinity, ByBorder)),
+		InitialWeights(append(distances, ByAffinity, ByBorder)),
 		InitialWeights(append(ladder(0.7*cellKm, max(cellKm, 0.3*tileKm), 2), ByBorder))
 }
 
@@ -69,8 +73,12 @@ func typicalDistance(centres []tiling.Cell, k int) float64 {
 	return math.Sqrt(kth[len(kth)/2])
 }
 
-// RegionalStep is the bandwidth of the tiles that is about a region wide.
-const RegionalStep = 3
+const regionalStep = 3
+
+// RegionalKm is the bandwidth of the tiles that is about a region wide.
+func (w *Weights) RegionalKm() float64 {
+	return slices.Max(w.BandwidthsKm[:min(len(w.BandwidthsKm), regionalStep+1)])
+}
 
 // ladder is 0, and then bandwidths in equal ratios.
 func ladder(narrowest, widest float64, steps int) []float64 {

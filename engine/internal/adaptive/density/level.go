@@ -75,12 +75,13 @@ type Level struct {
 	ByCountry bool
 
 	units    []unit
+	dead     []int32   // the others
 	affinity []float32 // for the tiles
 	total    unit
 	floor    [backgrounds]float64 // added to every mass, so that a nearly empty unit has no huge lift
 
 	scales func() [backgrounds][]float32
-	// Per background and unit: what one sighting there adds to the lift of every unit, at each bandwidth.
+	// Per background and unit: what one sighting there adds to the lift of every unit, at each bandwidth but the first, which is 0.
 	stencils [backgrounds][]atomic.Pointer[[]float32]
 }
 
@@ -95,6 +96,8 @@ func (p *Parameters) newLevel(units []unit, w *Weights, whole *unit) *Level {
 	for i := range units {
 		if units[i].live || i == len(units)-1 && len(l.Live) == 0 {
 			l.Live = append(l.Live, int32(i))
+		} else {
+			l.dead = append(l.dead, int32(i))
 		}
 	}
 	if l.total.country != 0 {
@@ -184,11 +187,12 @@ func (l *Level) newScales() (scales [backgrounds][]float32) {
 
 // newStencil is made at first use. Goroutines that race make equal ones.
 func (l *Level) newStencil(d Background, from int32) *[]float32 {
-	stencil, column, scales := make([]float32, l.Width()), make([]float64, len(l.Live)), l.scales()[d]
-	for s, km := range l.BandwidthsKm {
+	n := len(l.units)
+	stencil, column, scales := make([]float32, l.Width()-n), make([]float64, len(l.Live)), l.scales()[d][n:]
+	for s, km := range l.BandwidthsKm[1:] {
 		l.Kernel(column, from, km)
 		for i, k := range column {
-			if at := s*len(l.units) + int(l.Live[i]); k > leastKernel && l.units[from].live {
+			if at := s*n + int(l.Live[i]); k > leastKernel && l.units[from].live {
 				stencil[at] = float32(k) * scales[at]
 			}
 		}
@@ -201,12 +205,16 @@ func (l *Level) newStencil(d Background, from int32) *[]float32 {
 func (l *Level) Lifts(dst []float32, d Background, sightings []Sighting) []float32 {
 	dst = dst[:l.Width()]
 	clear(dst)
+	own, smoothed := l.scales()[d], dst[len(l.units):]
 	for _, s := range sightings {
+		if l.units[s.Unit].live {
+			dst[s.Unit] += float32(own[s.Unit] * s.Share)
+		}
 		stencil := l.stencils[d][s.Unit].Load()
 		if stencil == nil {
 			stencil = l.newStencil(d, s.Unit)
 		}
-		kernels.AddScaled(dst, *stencil, s.Share)
+		kernels.AddScaled(smoothed, *stencil, s.Share)
 	}
 	return dst
 }

@@ -1,7 +1,7 @@
 package density
 
 import (
-	"slices"
+	"bytes"
 
 	"geokde/engine/internal/rows"
 	"geokde/format"
@@ -15,13 +15,13 @@ type maker struct {
 	*Levels
 	word          Word
 	lifts, values []float32
-	steps         []byte
+	steps, zeros  []byte
 }
 
 // NewMaker returns a maker of the model's rows.
 func (m *Levels) NewMaker() (rows.Maker, error) {
 	units := max(m.Shape.Tiles, m.Shape.TileCells)
-	k := &maker{Levels: m, lifts: make([]float32, units*MostBandwidths), values: make([]float32, units), steps: make([]byte, units)}
+	k := &maker{Levels: m, lifts: make([]float32, units*MostBandwidths), values: make([]float32, units), steps: make([]byte, units), zeros: make([]byte, units)}
 	return k.appendRow, nil
 }
 
@@ -31,7 +31,7 @@ func (k *maker) appendRow(dst []byte, o *format.Observations) []byte {
 	copy(row.Summary(), k.quantized(k.Tiles, &k.word.Traits, k.word.Tiles))
 	for i, block := range k.word.Blocks {
 		traits, sightings := k.word.Within(i)
-		if steps := k.quantized(k.Cells(int(block.Tile)), &traits, sightings); slices.Max(steps) > 0 {
+		if steps := k.quantized(k.Cells(int(block.Tile)), &traits, sightings); !bytes.Equal(steps, k.zeros[:len(steps)]) {
 			copy(row.AddBlock(int(block.Tile)), steps)
 		}
 	}
@@ -43,15 +43,12 @@ func (k *maker) quantized(l *Level, traits *WordVector, sightings []Sighting) []
 	values, steps := k.values[:len(l.units)], k.steps[:len(l.units)]
 	factors := l.Mix(values, l.Lifts(k.lifts, k.word.Background, sightings), traits)
 	kernels.Log2p1(values, values, 1)
-	scale, least := factors[len(l.BandwidthsKm)]*StepsPerBit, values[l.Live[0]]
-	for _, u := range l.Live {
-		if values[u] < least {
-			least = values[u]
-		}
+	for _, u := range l.dead {
+		values[u] = values[l.Live[0]]
 	}
-	clear(steps)
-	for _, u := range l.Live {
-		steps[u] = byte(min(int64(float32((values[u]-least)*scale)+0.5), 255))
+	kernels.Quantize(steps, values, factors[len(l.BandwidthsKm)]*StepsPerBit)
+	for _, u := range l.dead {
+		steps[u] = 0
 	}
 	return steps
 }

@@ -41,7 +41,7 @@ func (w *Weights) Valid() bool {
 			return false
 		}
 	}
-	return len(w.BandwidthsKm) >= 2 && len(w.BandwidthsKm) <= MostBandwidths && len(w.Word) == len(w.BandwidthsKm)+1
+	return len(w.BandwidthsKm) >= 2 && w.BandwidthsKm[0] == 0 && len(w.BandwidthsKm) <= MostBandwidths && len(w.Word) == len(w.BandwidthsKm)+1
 }
 
 // Clone returns weights that can be fitted apart.

@@ -70,7 +70,8 @@ type Sighting struct {
 // Block is a word within one tile.
 type Block struct {
 	Tile               int32
-	start, end         int32 // in cells
+	whole              float64 // the weight with which a name means all of the tile, and no cell more than another
+	start, end         int32   // in cells
 	seenHere, liftHere float64
 }
 
@@ -88,7 +89,7 @@ func (m *Levels) Describe(w *Word, o *format.Observations) {
 	*w = Word{Background: backgroundOf(class), Tiles: w.Tiles[:0], Blocks: w.Blocks[:0], cells: w.cells[:0]}
 	isName, sum := w.Background == ofDocuments, 0.0
 	for i, count := range o.Counts {
-		weight := float64(count)
+		weight := float64(count &^ toponym.WholeTile)
 		if !isName {
 			weight = damped(count)
 		}
@@ -98,6 +99,9 @@ func (m *Levels) Describe(w *Word, o *format.Observations) {
 		}
 		w.cells = append(w.cells, Sighting{min(int32(o.Sites[i]-tile*uint32(m.Shape.TileCells)), m.widths[tile]-1), float32(weight)})
 		block := &w.Blocks[len(w.Blocks)-1]
+		if isName && count&toponym.WholeTile != 0 {
+			block.whole, w.cells[i].Share = block.whole+weight, 0
+		}
 		block.end, block.seenHere, sum = int32(i)+1, block.seenHere+weight, sum+weight
 	}
 	spread := m.shareOut(w, sum, isName)
@@ -125,7 +129,7 @@ func (m *Levels) shareOut(w *Word, sum float64, isName bool) (spread float64) {
 		share := count / sum
 		lift := kernels.Log(share * (m.Tiles.total.mass[w.Background] + floor) / (m.Tiles.units[block.Tile].mass[w.Background] + floor))
 		w.Tiles[i].Share, spread = float32(share), spread+float64(share*lift*logScale)
-		if !isName && m.BlockShare > 0 && len(w.Tiles) > fewTiles && (count-1)/sum < m.BlockShare {
+		if block.whole == count || !isName && m.BlockShare > 0 && len(w.Tiles) > fewTiles && (count-1)/sum < m.BlockShare {
 			continue
 		}
 		for k := block.start; k < block.end; k++ {

@@ -91,7 +91,7 @@ func (g *gradient) softmax(l *density.Level, length float64) {
 func (g *gradient) addRegion(e *example) float64 {
 	l, posterior, around := e.level, g.scores, 1e-30
 	g.region = slices.Grow(g.region[:0], len(l.Live))[:len(l.Live)]
-	l.Kernel(g.region, int32(e.truth), l.BandwidthsKm[density.RegionalStep])
+	l.Kernel(g.region, int32(e.truth), l.RegionalKm())
 	for i, u := range l.Live {
 		around += float64(g.region[i] * float64(posterior[u]))
 	}
