@@ -36,8 +36,8 @@ func TestPostFigure(t *testing.T) {
 		if lyon <= paris || train.Paper != nil && math.Abs(lyon-0.75)+math.Abs(paris-0.25) > 0.002 {
 			t.Errorf("Lyon has %v and Paris %v", lyon, paris)
 		}
-		last := f.Marks[len(f.Marks)-1]
-		if !strings.HasPrefix(f.Marks[0].Label, "Lyon") || last.Kind != maps.Word || last.Label != "gone" || geo.Km(last.Point, atLyon) > 5 {
+		word := f.Marks[max(0, slices.IndexFunc(f.Marks, func(m maps.Mark) bool { return m.Kind == maps.Word }))]
+		if !strings.HasPrefix(f.Marks[0].Label, "Lyon") || word.Label != "gone" || geo.Km(word.Point, atLyon) > 5 {
 			t.Errorf("marks %+v", f.Marks)
 		}
 		if !f.View.Contains(atLyon) || train.Paper != nil && f.View.Contains(atLima) {

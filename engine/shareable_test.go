@@ -62,6 +62,10 @@ func checkAggregatesOnly(t *testing.T, m *format.Model) (keys map[string]bool, s
 	for slot, number := range m.Cells.Number {
 		if number != format.NoCell {
 			checkPoint(pointOf(m.Cells.Lat[slot], m.Cells.Lon[slot]))
+			// Where towns have no cells of their own, each cell's documents are its authors.
+			if !isPaper && !m.Settings.Provenance.Towns && m.Cells.Documents[slot] < 5 {
+				t.Errorf("a cell has %g authors", m.Cells.Documents[slot])
+			}
 		}
 	}
 	sites := format.Sites{Lat: m.Cells.Lat, Lon: m.Cells.Lon}
@@ -214,6 +218,9 @@ func TestAShareableModelOfARealCorpusKeepsToTheRules(t *testing.T) {
 	m, err := format.Parse(fileBytes(t, trainedPath(t, in, engine.TrainOptions{Shareable: true, Kernels: engine.OnDemand})))
 	mustSucceed(t, err)
 	keys, _ := checkAggregatesOnly(t, m)
+	plain, err := format.Parse(fileBytes(t, trainedPath(t, in, engine.TrainOptions{Shareable: true, NoGazetteer: true, Kernels: engine.OnDemand})))
+	mustSucceed(t, err)
+	checkAggregatesOnly(t, plain)
 	tokenizer, err := token.New(&m.Settings.Recipe)
 	mustSucceed(t, err)
 	var batch token.Batch

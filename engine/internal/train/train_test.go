@@ -101,7 +101,7 @@ func TestAFoldKnowsNothingOfItsAuthors(t *testing.T) {
 	for _, fold := range folds {
 		authors += fold.Authors
 		for _, c := range fold.Cases {
-			if c.Natural {
+			if c.Natural != nil {
 				posts++
 			}
 			if key, _ := fold.Model.Key(c.Terms[0].ID); len(c.Terms) != 1 || string(key) != "usual" {

@@ -79,8 +79,10 @@ func TestARowIsTheMixtureInSixteenthsOfABit(t *testing.T) {
 	if !slices.Equal(blocks(row), []int{0, 2}) || england[synthetic.London] != 0 || england[synthetic.Manchester] == 0 || england[synthetic.Leeds] <= england[synthetic.Manchester] {
 		t.Errorf("blocks for the tiles %v, and England's is %v", blocks(row), england[:3])
 	}
-	if m.BlockShare = 0.1; !slices.Equal(blocks(makeRow(nil, o)), []int{0}) {
-		t.Error("a tile with a small share of the sightings has a block")
+	m.BlockShare = 0.1
+	widespread := seenAt(map[uint32]uint32{synthetic.Leeds: 30, synthetic.Glasgow: 20, synthetic.Lyon: 2})
+	if few, many := blocks(makeRow(nil, o)), blocks(makeRow(nil, widespread)); !slices.Equal(few, []int{0, 2}) || !slices.Equal(many, []int{0, 1}) {
+		t.Errorf("with a least share, a word of two tiles has blocks for %v, and one of three for %v", few, many)
 	}
 }
 

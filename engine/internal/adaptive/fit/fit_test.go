@@ -53,7 +53,7 @@ func foldOf(t *testing.T, posts ...heldPost) Fold {
 		var author query.Author
 		author.Add(&queries[0])
 		q, _ := author.Query(model, nil)
-		fold.Cases = append(fold.Cases, Case{Query: q, Slot: p.slot, Truth: method.Centroid(&model.Cells, p.slot), Natural: true})
+		fold.Cases = append(fold.Cases, Case{Query: q, Slot: p.slot, Truth: method.Centroid(&model.Cells, p.slot), Natural: &post.Document{}})
 	}
 	return fold
 }
@@ -89,7 +89,7 @@ func lossOf(w *density.Weights, examples []example) (loss float64, g *gradient) 
 }
 
 func TestTheGradientMatchesFiniteDifferences(t *testing.T) {
-	const step, tolerance = 0.01, 0.003 // the scores are float32, so a smaller step would show their rounding
+	const step, tolerance = 0.01, 0.005 // the scores are float32, and their logarithm a polynomial: a smaller step would show that
 	p, random := initialParameters(), rand.New(rand.NewPCG(1, 1))
 	for _, value := range append(p.Tile.Coefficients(), p.Cell.Coefficients()...) {
 		*value += 0.3 * (random.Float64() - 0.5)
