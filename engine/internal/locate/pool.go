@@ -18,8 +18,8 @@ import (
 type Pool struct {
 	keys    intern.Table // an author's id, or a post's where it has no author, after a byte that tells which
 	authors []query.Author
-	points  [][]geo.Point       // per author, where geotags are read
-	seen    map[uint64]struct{} // the hashes of posts, and of their geotags
+	points  [][]geo.Point // per author, where geotags are read
+	seen    intern.Hashes // the hashes of posts, and of their geotags
 
 	record mentions.Record
 	graph  *mentions.Graph // nil unless linked
@@ -71,18 +71,16 @@ func hashPost(doc *post.Document) uint64 {
 func mix(a, b uint64) uint64 { return bits.RotateLeft64(a*0x9e3779b97f4a7c15, 31) ^ b }
 
 func (p *Pool) isNew(hash uint64) bool {
-	if p.seen == nil {
-		p.seen = map[uint64]struct{}{}
-	}
-	before := len(p.seen)
-	p.seen[hash] = struct{}{}
-	return len(p.seen) > before
+	_, added := p.seen.Add(hash)
+	return added
 }
 
 // Add gives each post to its author, once. A post without one is its own.
 func (p *Pool) Add(posts *Posts) {
 	var key []byte
 	posts.authors = posts.authors[:0]
+	p.seen.Expect(posts.hashes)
+	p.record.Expect(&posts.links)
 	for i := range posts.queries {
 		doc := &posts.docs[i]
 		if key = append(append(key[:0], 'a'), doc.User...); len(doc.User) == 0 {

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"geokde/engine/geo"
+	"geokde/engine/internal/intern"
 	"geokde/engine/internal/mentions"
 	"geokde/engine/internal/method"
 	"geokde/engine/internal/query"
@@ -19,7 +20,7 @@ func (l *Locator) FollowsMentions() bool {
 
 // Link makes the graph of a pool that has all its posts, for the workers of one locator. It returns how many authors have a link.
 func (p *Pool) Link(ctx context.Context, l *Locator, workers int) (linked int, err error) {
-	p.seen = nil
+	p.seen = intern.Hashes{}
 	if p.graph, err = p.record.Graph(ctx, workers); err != nil {
 		return 0, err
 	}

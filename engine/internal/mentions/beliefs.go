@@ -9,7 +9,7 @@ import (
 )
 
 // Rounds is how often beliefs are renewed before the answers. Evidence crosses up to as many links.
-const Rounds = 3
+const Rounds = 2
 
 // A claim says that an author is near a slot.
 type claim struct {
@@ -63,8 +63,8 @@ func (l *Listener) Hear(rows []kernels.Sparse, author int) (_ []kernels.Sparse, 
 		}
 	}
 	if heard := rows[start:]; len(heard) > 0 {
-		// Friends know each other too, so more of them count for less each.
-		weight := l.Weight(math.Sqrt(top / sum))
+		// Friends share words, handles and friends, so they count for less the more there are, and the more the author's own posts have said.
+		weight := l.Weight(math.Sqrt(top/sum) / float64(1+l.Graph.beliefs[author].own.strength))
 		for i := range heard {
 			heard[i].Weight = weight
 		}

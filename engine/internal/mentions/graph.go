@@ -1,7 +1,6 @@
 package mentions
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -24,7 +23,7 @@ const (
 )
 
 // mostLinks bounds the work for an author. The strongest are kept.
-const mostLinks = 24
+const mostLinks = 16
 
 // link leads to another author.
 type link struct {
@@ -169,6 +168,10 @@ type rankedLink struct {
 	lot  uint64
 }
 
+func (r *rankedLink) before(other *rankedLink) bool {
+	return r.odds > other.odds || r.odds == other.odds && r.lot < other.lot
+}
+
 // links is valid until the next call.
 func (l *linker) links(author uint32) []link {
 	l.listTies(author)
@@ -183,20 +186,19 @@ func (l *linker) links(author uint32) []link {
 			l.ranked = append(l.ranked, rankedLink{link{author: other}, sum, l.members[other].lot})
 		}
 	}
-	for i := range l.ranked { // apart, so that the members above are fetched together
-		r := &l.ranked[i]
-		r.weigh(&l.members[author], &l.members[r.author], r.ties)
+	best := l.ranked[:0]
+	for _, r := range l.ranked { // apart, so that the members above are fetched together
+		if r.weigh(&l.members[author], &l.members[r.author], r.ties); r.odds == 0 || len(best) == mostLinks && !r.before(&best[mostLinks-1]) {
+			continue
+		}
+		at := min(len(best), mostLinks-1)
+		for best = best[:at+1]; at > 0 && r.before(&best[at-1]); at-- {
+			best[at] = best[at-1]
+		}
+		best[at] = r
 	}
-	slices.SortFunc(l.ranked, func(a, b rankedLink) int {
-		if a.odds != b.odds {
-			return int(b.odds) - int(a.odds)
-		}
-		return cmp.Compare(a.lot, b.lot)
-	})
-	for _, r := range l.ranked[:min(len(l.ranked), mostLinks)] {
-		if r.odds > 0 {
-			l.found = append(l.found, r.link)
-		}
+	for _, r := range best {
+		l.found = append(l.found, r.link)
 	}
 	return l.found
 }

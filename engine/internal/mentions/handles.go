@@ -17,13 +17,14 @@ type account struct{ id, handle uint64 }
 type Batch struct {
 	authors   []account
 	mentioned []account
-	ends      []int // per post, in mentioned
+	ends      []int    // per post, in mentioned
+	hashes    []uint64 // of all those accounts
 	folded    []byte
 }
 
 // Fill takes the mentions of each post's own fields, and those of its text.
 func (b *Batch) Fill(docs []post.Document) {
-	b.authors, b.mentioned, b.ends = b.authors[:0], b.mentioned[:0], b.ends[:0]
+	b.authors, b.mentioned, b.ends, b.hashes = b.authors[:0], b.mentioned[:0], b.ends[:0], b.hashes[:0]
 	for i := range docs {
 		doc := &docs[i]
 		b.authors = append(b.authors, b.accountOf(doc.User, doc.Handle))
@@ -42,6 +43,7 @@ func (b *Batch) Fill(docs []post.Document) {
 func (b *Batch) accountOf(id, handle []byte) (a account) {
 	if len(id) > 0 {
 		a.id = xxhash.Sum64(id)
+		b.hashes = append(b.hashes, a.id)
 	}
 	if len(handle) > 0 {
 		b.folded = append(append(b.folded[:0], 0), handle...) // so that no id has the same hash
@@ -51,6 +53,7 @@ func (b *Batch) accountOf(id, handle []byte) (a account) {
 			}
 		}
 		a.handle = xxhash.Sum64(b.folded)
+		b.hashes = append(b.hashes, a.handle)
 	}
 	return a
 }

@@ -3,11 +3,13 @@ package mentions
 import (
 	"math"
 	"slices"
+
+	"geokde/engine/internal/intern"
 )
 
 // Record gathers who mentions whom, in whatever order the posts come. The zero value is empty.
 type Record struct {
-	numbers  map[uint64]uint32 // of accounts, by the hash of an id or a handle
+	numbers  intern.Hashes // of accounts, by the hash of an id or a handle
 	accounts []entry
 	authors  []account // with the handle last seen
 	pairs    [][]pair  // in blocks, since growing one slice would take twice the memory
@@ -22,6 +24,9 @@ type entry struct {
 const nobody, several = math.MaxUint32, math.MaxUint32 - 1
 
 type pair struct{ author, account uint32 }
+
+// Expect starts loading what adding a batch's posts will need.
+func (r *Record) Expect(b *Batch) { r.numbers.Expect(b.hashes) }
 
 // Add takes in the i-th post of a batch. Authors are numbered from 0, in order of first appearance.
 func (r *Record) Add(author uint32, b *Batch, i int) {
@@ -68,13 +73,9 @@ func (r *Record) join(a account) uint32 {
 }
 
 func (r *Record) number(hash uint64) uint32 {
-	number, known := r.numbers[hash]
-	if !known {
-		if r.numbers == nil {
-			r.numbers = map[uint64]uint32{}
-		}
-		number = uint32(len(r.accounts))
-		r.numbers[hash], r.accounts = number, append(r.accounts, entry{nobody, nobody})
+	number, added := r.numbers.Add(hash)
+	if added {
+		r.accounts = append(r.accounts, entry{nobody, nobody})
 	}
 	return number
 }
@@ -108,7 +109,7 @@ func (r *Record) mentioned() lists {
 			}
 		}
 	})
-	r.numbers, r.pairs = nil, nil
+	r.numbers, r.pairs = intern.Hashes{}, nil
 	for i, account := range l.items {
 		if id := r.accounts[account].id; id < several {
 			l.items[i] = id
