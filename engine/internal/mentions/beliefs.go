@@ -45,6 +45,11 @@ func (g *Graph) Needs(round, author int) bool {
 // Hear appends a row for each claim that reaches an author, and tells whose evidence the strongest rests on.
 func (l *Listener) Hear(rows []kernels.Sparse, author int) (_ []kernels.Sparse, source uint32) {
 	links, start := l.linksOf(author), len(rows)
+	if author+1 < len(l.Graph.beliefs) {
+		for _, link := range l.linksOf(author + 1) {
+			prefetch(l.Graph.beliefs, link.author)
+		}
+	}
 	l.beliefs, l.sources = l.beliefs[:0], append(l.sources[:0], uint32(author))
 	for _, link := range links {
 		l.beliefs, l.sources = append(l.beliefs, l.Graph.beliefs[link.author]), append(l.sources, link.author)
