@@ -111,7 +111,7 @@ func TestOnePostCountsAsItsConfidences(t *testing.T) {
 }
 
 func TestCountsDoNotDependOnWorkersAndAddUpOverShards(t *testing.T) {
-	m, posts := openedModel(t, largeAdaptive.path(t), engine.Options{}), unseenPosts(3000, 2)
+	m, posts := openedModel(t, largeAdaptive.path(t), engine.Options{Fit: true}), unseenPosts(3000, 2)
 	o := engine.CountOptions{By: engine.ByRegion, Word: []string{synthetic.CommonWord(0)}}
 	for _, byUser := range []bool{false, true} {
 		var tables [2]bytes.Buffer
@@ -236,6 +236,16 @@ func TestCountRefusesWithTheReason(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%+v: %v, want %q", c.o, err, c.want)
 		}
+	}
+}
+
+func TestAShareThatRestsOnOnePostIsThin(t *testing.T) {
+	m := openedModel(t, largeAdaptive.path(t), engine.Options{UseGeotags: true})
+	table := "lat,lon,text\n35.68,139.69,flu\n" + strings.Repeat("35.68,139.69,x\n", 50) + strings.Repeat("48.86,2.35,x\n", 500) + strings.Repeat("48.86,2.35,flu\n", 10)
+	f, err := countsOf(t, m, tableInput(t, table), engine.CountOptions{Word: []string{"flu"}}).Figure("", engine.FigureOptions{})
+	mustSucceed(t, err)
+	if france, japan := f.Areas[0], f.Areas[1]; france.Thin || !japan.Thin {
+		t.Errorf("thin: %s %t, %s %t", france.Code, france.Thin, japan.Code, japan.Thin)
 	}
 }
 

@@ -15,7 +15,7 @@ const (
 )
 
 // priorShare is added to the posterior in each band, to be shared out by the prior. It decides where the posterior has next to nothing.
-const priorShare = 0.01
+const priorShare = 0.1
 
 // spreader is a scorer's room for making spreads.
 type spreader struct {

@@ -57,9 +57,8 @@ type partition struct {
 	// sure is the probability that the truth is in that area, or what comes nearest to it.
 	sure func(*geo.Estimate) float64
 	// Areas made of whole regions have ofRegion, and the others atTown, which is at for a town's point.
-	ofRegion func(places.RegionID) areaID
-	atTown   func(places.TownID) areaID
-	// modelError is the standard deviation of the logarithm of what the unsure part of a count is off by.
+	ofRegion   func(places.RegionID) areaID
+	atTown     func(places.TownID) areaID
 	modelError float64
 }
 
@@ -97,7 +96,11 @@ func (p *partition) describe(id areaID) Area {
 	return p.area(id)
 }
 
-func ofPlace(e *geo.Estimate) float64 { return min(e.PlaceConfidence, e.RegionConfidence) }
+// ofPlace allows for the truths within TownKm that lie in the next town or district.
+func ofPlace(e *geo.Estimate) float64 {
+	const sameArea = 0.8
+	return sameArea * min(e.PlaceConfidence, e.RegionConfidence)
+}
 
 func countries() *partition {
 	codes, outlines := places.Countries(), sync.OnceValue(places.CountryOutlines)
@@ -108,7 +111,7 @@ func countries() *partition {
 		return elsewhere
 	}
 	return &partition{
-		noun: ByCountry, size: len(codes), modelError: 0.4, ofRegion: ofRegion,
+		noun: ByCountry, size: len(codes), modelError: countryError, ofRegion: ofRegion,
 		at: func(p geo.Point) areaID { return ofRegion(places.RegionAt(p)) },
 		area: func(id areaID) Area {
 			middle, _ := places.CountryMiddle(codes[id])
@@ -129,7 +132,7 @@ func regionArea(r places.RegionID) Area {
 func regions() *partition {
 	outlines := sync.OnceValue(places.RegionOutlines)
 	return &partition{
-		noun: ByRegion, size: places.RegionCount(), modelError: 0.4,
+		noun: ByRegion, size: places.RegionCount(), modelError: regionError,
 		ofRegion: func(r places.RegionID) areaID { return areaID(r) },
 		at:       func(p geo.Point) areaID { return areaID(places.RegionAt(p)) },
 		area:     func(id areaID) Area { return regionArea(places.RegionID(id)) },
@@ -151,7 +154,7 @@ func districts() *partition {
 		return largest
 	})
 	return &partition{
-		noun: ByDistrict, size: places.DistrictCount(), modelError: 0.5,
+		noun: ByDistrict, size: places.DistrictCount(), modelError: fineError,
 		atTown: func(t places.TownID) areaID { return areaID(t.District()) },
 		at:     func(p geo.Point) areaID { return areaID(places.Nearest(p).District()) },
 		area: func(id areaID) Area {
@@ -171,7 +174,7 @@ func districts() *partition {
 
 func towns() *partition {
 	return &partition{
-		noun: ByPlace, size: places.TownCount(), modelError: 0.5,
+		noun: ByPlace, size: places.TownCount(), modelError: fineError,
 		atTown: func(t places.TownID) areaID { return areaID(t.City()) },
 		at:     func(p geo.Point) areaID { return areaID(places.TownNear(p)) },
 		area: func(id areaID) Area {
@@ -195,7 +198,7 @@ func features(own *places.Areas) *partition {
 		return elsewhere
 	}
 	return &partition{
-		noun: "area", size: len(own.Features), modelError: 0.5, at: at,
+		noun: "area", size: len(own.Features), modelError: fineError, at: at,
 		atTown: func(t places.TownID) areaID { return at(t.Point()) },
 		area: func(id areaID) Area {
 			f := &own.Features[id]

@@ -3,6 +3,7 @@ package count
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -25,8 +26,9 @@ const (
 	Share Show = "share"
 )
 
-// An area is hatched if its interval reaches below thinCount documents, and blank if it expects under leastShown.
-const thinCount, leastShown = 20, 0.5
+// An area is hatched if its interval reaches below thinCount documents, or if under thinWords of them hold a word
+// both in fact and at the overall share. It is blank if it expects under leastShown.
+const thinCount, thinWords, leastShown = 20, 5, 0.5
 
 // CheckFigure reports what would keep a count with these options from being drawn.
 func CheckFigure(o *Options, show Show, f *figure.Options) error {
@@ -61,13 +63,17 @@ func (c *Counts) Figure(show Show, o figure.Options) (*maps.Figure, error) {
 	}
 	c.label(f, show)
 	drawn, countries := map[areaID]bool{}, map[string]bool{}
-	for r := range c.Rows() {
-		if r.id < 0 || r.Expected < leastShown || show == Rate && r.Population == 0 {
+	rows, expected, withWord := slices.DeleteFunc(slices.Collect(c.Rows()), func(r Row) bool { return r.id < 0 }), 0.0, 0.0
+	for _, r := range rows {
+		expected, withWord = expected+r.Expected, withWord+r.WithWord
+	}
+	for _, r := range rows {
+		if r.Expected < leastShown || show == Rate && r.Population == 0 {
 			continue
 		}
 		a := c.blankArea(r.id, &r.Area)
 		if a.Value, a.Count, a.Thin = r.Expected, r.Expected, r.Low < thinCount; len(c.options.Word) > 0 {
-			a.Value = r.WithWord
+			a.Value, a.Thin = r.WithWord, a.Thin || max(r.WithWord, r.Expected*withWord/expected) < thinWords
 		}
 		if a.Shape == nil && c.partition.ofRegion != nil {
 			a.Shape = speck(a.Point) // among outlines, a dot that is sized by its count would dwarf them
@@ -108,7 +114,9 @@ func (c *Counts) label(f *maps.Figure, show Show) {
 		f.CountUnit = "authors"
 	}
 	what := f.CountUnit
+	f.ThinLabel = fmt.Sprintf("may be under %d %s", thinCount, f.CountUnit)
 	if words := c.options.Word; len(words) > 0 {
+		f.ThinLabel = "too few " + f.CountUnit + " to tell"
 		what += " with “" + strings.Join(words, "”, “") + "”"
 	}
 	f.Title = cmp.Or(f.Title, strings.ToUpper(what[:1])+what[1:]+", by "+c.partition.noun)
@@ -116,7 +124,6 @@ func (c *Counts) label(f *maps.Figure, show Show) {
 	if shown := float64(c.Total-c.Unknown) - c.Elsewhere; float64(c.Total)-shown >= 1 {
 		f.Caption += fmt.Sprintf(", of which about %s are in these areas", humanize.Comma(int64(shown+0.5)))
 	}
-	f.ThinLabel = fmt.Sprintf("may be under %d %s", thinCount, f.CountUnit)
 	switch show {
 	case Count:
 		f.Legend = "Expected " + f.CountUnit
