@@ -20,7 +20,7 @@ func TestCountWritesATableAndSaysWhatItLeavesOut(t *testing.T) {
 	expectText(t, textOf(t, "map.svg"), "Texas", "flood")
 }
 
-func TestCountChecksItsFlagsBeforeItReads(t *testing.T) {
+func TestCountNamesTheWrongFlag(t *testing.T) {
 	enterCountWorkspace(t)
 	for flags, want := range map[string]string{
 		"--by state":             "--by",
@@ -32,7 +32,7 @@ func TestCountChecksItsFlagsBeforeItReads(t *testing.T) {
 		"--by-user --shard 1/2":  "--by-user",
 		"-o counts/":             "one table",
 	} {
-		expectText(t, expectExit(t, exitUsage, "count missing.csv "+flags).stderr, want)
+		expectText(t, expectExit(t, exitUsage, "count posts.csv "+flags).stderr, want)
 	}
 }
 
