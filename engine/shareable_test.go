@@ -144,7 +144,7 @@ func TestAShareableModelKeepsNothingOfAFewPeople(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			posts := slices.Concat(crowdAt(leeds, 6, "usual"), posts, crowdAt(lyon, 6, "usual"))
-			for _, o := range []engine.TrainOptions{{}, {Grid: 0.005}, smallPaper.options} {
+			for _, o := range []engine.TrainOptions{{}, smallPaper.options, {Grid: 0.005}}[:shortOr(2, 3)] {
 				m, file := trainShareable(t, o, posts)
 				keys, spoken := checkAggregatesOnly(t, m)
 				if !keys["usual"] || bytes.Contains(file, []byte("zorbl")) || bytes.Contains(file, []byte("loner")) {

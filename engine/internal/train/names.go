@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"geokde/engine/geo"
@@ -66,7 +67,7 @@ func (p *placed) listNames(countries map[string]bool) (names []name) {
 		}
 		names[number].addMeaning(n)
 	}
-	for n := range places.Names() {
+	for _, n := range allNames() {
 		if !countries[n.Country] && n.Population < hashtagPeople { // a large namesake elsewhere still casts doubt
 			continue
 		}
@@ -137,7 +138,10 @@ func (n *name) mainTown() places.TownID {
 	return places.NoTown
 }
 
-func commonWords() map[string]bool {
+// The gazetteer's lists are unpacked once: for a small corpus that is most of the work of training.
+var allNames = sync.OnceValue(func() []places.Name { return slices.Collect(places.Names()) })
+
+var commonWords = sync.OnceValue(func() map[string]bool {
 	common := map[string]bool{}
 	for _, language := range languages.All() {
 		for _, word := range language.Words {
@@ -145,7 +149,7 @@ func commonWords() map[string]bool {
 		}
 	}
 	return common
-}
+})
 
 // guessSureness is the chance that a text with the name is from the place, by its size and by how like a word it is.
 // The log-odds are about those of the names that the training corpora have often enough to tell.
