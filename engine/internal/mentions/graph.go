@@ -10,7 +10,8 @@ import (
 // The odds that a link is between people who live near each other, in parts of wholeOdds. Those of one pair add up.
 const (
 	wholeOdds  = 256
-	directOdds = 4 * wholeOdds // for each of the two who mentions the other, and less where either end has many such links
+	mutualOdds = 8 * wholeOdds
+	oneWayOdds = wholeOdds     // and less where either end has many such links
 	sharedOdds = wholeOdds / 2 // for an account that both mention, divided among the others who do
 	mostOdds   = 12 * wholeOdds
 )

@@ -118,9 +118,9 @@ func (l *link) weigh(a, b *member, ties uint32) {
 	}
 	switch direct, crowd := ties&(mentions|isMentioned), max(a.reach, b.audience); {
 	case direct == mentions|isMentioned:
-		odds, l.kind = odds+2*directOdds, mutual
+		odds, l.kind = odds+mutualOdds, mutual
 	case direct != 0 && crowd <= mostOneWay && !a.tireless:
-		odds, l.kind = odds+directOdds*4/uint32(3+crowd), oneWay
+		odds, l.kind = odds+oneWayOdds*4/uint32(3+crowd), oneWay
 	}
 	l.odds = uint16(min(odds, mostOdds))
 }
