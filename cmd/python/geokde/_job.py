@@ -104,8 +104,9 @@ def _locate_authors(table: pa.Table, rows: pa.Array, flags: Flags) -> pa.Table:
         authors = job.table("locate", {**flags, "id_field": ROW})
         # Only geokde knows who counts as a row's author. With no text it is quick.
         asking = {"add": "author", "id_field": ROW, "text_field": BLANK}
+        quick = {"text_only": True, "fit": False}
         shared = {name: flags.get(name) for name in ("user_field", "model", "workers")}
-        posts = job.table("locate", {**asking, **shared, "text_only": True}, False)
+        posts = job.table("locate", {**asking, **shared, **quick}, warn=False)
     author = posts["author"].take(_positions(ids, posts["id"]))
     found = authors.take(_positions(pc.coalesce(author, ids), authors["id"]))
     return found.set_column(0, "id", author)

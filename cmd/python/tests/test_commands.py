@@ -17,6 +17,13 @@ def test_train_takes_a_frame_as_background(corpus, tmp_path):
     assert list(geokde.locate(["oryx"], model=path).country) == ["NA"]
 
 
+def test_adapt_learns_the_dumps_words(model, corpus, tmp_path):
+    dump = corpus.assign(text=corpus.text.str.replace("dune", "dune oryx"))
+    result = geokde.adapt(dump, tmp_path / "m.geokde", model=model)
+    assert result["input"]["documents"] == len(dump)
+    assert list(geokde.locate(["oryx"], model=tmp_path / "m.geokde").country) == ["NA"]
+
+
 def test_evaluate(model, corpus):
     result = geokde.evaluate(pl.from_pandas(corpus), model=model)
     assert result["documents"] == len(corpus) and result["median_km"] < 25
