@@ -47,7 +47,9 @@ func exercise(t *testing.T, dir string, file []byte) {
 				t.Errorf("%+v gave %+v, %v", o, e, err)
 			}
 		}
-		if o.Top == 0 {
+		if o.Top == 3 {
+			useOnFiles(t, m, dir)
+		} else if o.Top == 0 {
 			_, _ = m.Explain(posts[len(posts)-1], 2)
 			_, _ = m.TypicalWords(t.Context(), engine.TypicalOptions{Centre: synthetic.Globe().Towns[0], Profiles: true})
 		}
@@ -55,6 +57,19 @@ func exercise(t *testing.T, dir string, file []byte) {
 	}
 	if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > mostBytes {
 		t.Errorf("a file of %d bytes took %d MB", len(file), (after.TotalAlloc-before.TotalAlloc)>>20)
+	}
+}
+
+// useOnFiles takes the ways that only a whole input does: the fit, pooled authors who mention each other, and counts.
+func useOnFiles(t *testing.T, m *engine.Model, dir string) {
+	posts, in := smallAdaptive.posts(), engine.Input{Paths: []string{filepath.Join(dir, "posts.tsv")}, ByUser: true}
+	for i := range posts {
+		posts[i].Text += " @friend" + strconv.Itoa(i%9)
+	}
+	mustSucceed(t, os.WriteFile(in.Paths[0], synthetic.TSV(posts), 0o600))
+	if fitted, err := m.With(engine.Options{Fit: true}); err == nil {
+		_, _, _ = fitted.Evaluate(t.Context(), in)
+		_, _, _ = fitted.Count(t.Context(), in, engine.CountOptions{}, engine.Shard{})
 	}
 }
 

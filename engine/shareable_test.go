@@ -130,6 +130,9 @@ func TestAShareableModelKeepsNothingOfAFewPeople(t *testing.T) {
 		"retweets from elsewhere, cut short": append(repeat(9, func(i int) synthetic.Post {
 			return synthetic.Post{User: fmt.Sprint(i), Point: elsewhere(i), Text: "RT @loner: " + secret[:20+3*i]}
 		}), original),
+		"retweets with a comment": append(repeat(9, func(i int) synthetic.Post {
+			return synthetic.Post{User: fmt.Sprint(i), Point: elsewhere(i), Text: distinct(i) + " RT @loner: " + secret}
+		}), original),
 		"copies": append(repeat(9, func(i int) synthetic.Post {
 			return synthetic.Post{User: fmt.Sprint(i), Point: north(loneHome, float64(i*i)), Text: fmt.Sprintf("@friend%d %s %d", i, strings.ToUpper(secret), i)}
 		}), original),
@@ -198,6 +201,26 @@ func TestAShareableModelOfOneCityHasNoCellForAStreet(t *testing.T) {
 	m, _ := trainShareable(t, engine.TrainOptions{Grid: 0.005}, posts)
 	if _, spoken := checkAggregatesOnly(t, m); len(spoken) != 1 || places.Describe(spoken[0]).Place != "Leeds" {
 		t.Errorf("words count at %v", spoken)
+	}
+}
+
+func TestAdaptingKeepsAModelShareableOnlyIfItWas(t *testing.T) {
+	loner := synthetic.Post{User: "loner", Point: loneHome, Text: "zorblatt usual"}
+	dump := postsInput(t, append(crowdAt(north(lyon, 2), 15, "newword"), loner))
+	for _, shareable := range []bool{true, false} {
+		_, base := trainOn(t, slices.Concat(crowdAt(leeds, 15, "usual"), crowdAt(lyon, 15, "usual")), engine.TrainOptions{Shareable: shareable})
+		path := filepath.Join(t.TempDir(), "adapted")
+		_, err := openedModel(t, base, engine.Options{}).Adapt(t.Context(), dump, path, engine.AdaptOptions{Shareable: true})
+		if !shareable {
+			checkBlames(t, err, "Shareable", "a model that is not")
+			continue
+		}
+		mustSucceed(t, err)
+		m, err := format.Parse(fileBytes(t, path))
+		mustSucceed(t, err)
+		if keys, spoken := checkAggregatesOnly(t, m); !keys["usual"] || !keys["newword"] || keys["zorblatt"] || len(spoken) != 2 {
+			t.Errorf("got the words %v at %v", keys, spoken)
+		}
 	}
 }
 

@@ -23,7 +23,7 @@ func (c *Corpus) settleCopies() {
 		}
 		for _, i := range docs {
 			doc := &c.docs[i]
-			doc.echo = doc.retweet || doc.text != 0 && doc.author != first.author
+			doc.echo = doc.echo || doc.retweet || doc.text != 0 && doc.author != first.author
 			if len(docs) > 1 && len(spots) < commonFrom && !slices.Contains(spots, spotOf(doc)) {
 				spots = append(spots, spotOf(doc))
 			}

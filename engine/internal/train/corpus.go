@@ -104,7 +104,7 @@ type document struct {
 	anonymous bool
 	retweet   bool
 	short     bool // its text has so few words that others may write the same
-	echo      bool // a retweet, or a text that an earlier document has
+	echo      bool // a retweet, with a comment or without, or a text that an earlier document has
 }
 
 func (d *document) point() geo.Point { return geo.Point{Lat: float64(d.lat), Lon: float64(d.lon)} }

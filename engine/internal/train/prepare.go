@@ -1,6 +1,8 @@
 package train
 
 import (
+	"bytes"
+
 	"github.com/cespare/xxhash/v2"
 
 	"geokde/engine/internal/intern"
@@ -55,6 +57,7 @@ func (p *Preparer) Prepare(chunk *Chunk, docs []post.Document, role Role) {
 			opening: uint32(chunk.hashWords(start, int(ends[token.Text]), openingWords)), short: int(ends[token.Text])-start <= shortText,
 			retweet: (doc.Retweet || token.HasRetweetMark(doc.Text)) && int(ends[token.Text])-start < longText,
 		}
+		d.echo = bytes.Contains(doc.Text, []byte(" RT @")) && int(ends[token.Text])-start < longText
 		if d.anonymous {
 			d.author = chunk.hashWords(start, int(ends[token.Extra]), len(chunk.hashes))
 		}
