@@ -83,36 +83,50 @@ class Job:
 def locate_rows(table: pa.Table, flags: Flags) -> pa.Table:
     """Return a row for each row of table: an empty one if geokde passed it over."""
     rows = pa.array(np.arange(table.num_rows, dtype=np.int64))
+    table = table.append_column(ROW, rows)
     if flags.get("by_user"):
-        return _locate_authors(table, rows, flags)
-    keep = ",".join(filter(None, [spell(flags.get("keep") or ""), ROW]))
-    with Job(Posts(table=table.append_column(ROW, rows))) as job:
-        found = job.table("locate", {**flags, "keep": keep})
+        return _locate_authors(table, flags)
+    with Job(Posts(table=table)) as job:
+        found = job.table("locate", _extended(flags, "keep", ROW))
+    return _aligned(found, table[ROW])
+
+
+def _locate_authors(table: pa.Table, flags: Flags) -> pa.Table:
+    """Give each row its author's estimate."""
+    table = table.append_column(BLANK, pa.nulls(table.num_rows, pa.string()))
+    # Only geokde knows who counts as a row's author. With no text it tells quickly.
+    asking = {"add": "author", "keep": ROW, "text_field": BLANK}
+    quick = {"text_only": True, "fit": False}
+    shared = {n: flags.get(n) for n in ("user_field", "id_field", "model", "workers")}
+    with Job(Posts(table=table)) as job:
+        authors = job.table("locate", _extended(flags, "add", "author"))
+        posts = job.table("locate", {**asking, **quick, **shared}, warn=False)
+    posts = _aligned(posts.select(["id", "author", ROW]), table[ROW])
+    found = authors.take(_positions(_author_keys(posts), _author_keys(authors)))
+    found = found.set_column(0, "id", posts["author"])
+    asked = "author" in spell(flags.get("add")).split(",")
+    return found if asked else found.drop_columns("author")
+
+
+def _author_keys(table: pa.Table) -> pa.ChunkedArray:
+    """A post without an author goes by its id, which is marked to be no author's."""
+    marked = pc.binary_join_element_wise("\0", table["id"], "")
+    return pc.coalesce(table["author"], marked)
+
+
+def _extended(flags: Flags, name: str, item: str) -> Flags:
+    items = [spell(flags[name]) if flags.get(name) is not None else "", item]
+    return {**flags, name: ",".join(filter(None, items))}
+
+
+def _aligned(found: pa.Table, rows: pa.ChunkedArray) -> pa.Table:
     numbers = found[ROW].cast(pa.int64())
-    if not numbers.equals(pa.chunked_array([rows])):
+    if not numbers.equals(rows):
         found = found.take(_positions(rows, numbers))
     return found.drop_columns(ROW)
 
 
-def _locate_authors(table: pa.Table, rows: pa.Array, flags: Flags) -> pa.Table:
-    """Give each row its author's estimate."""
-    # A post without an author goes by its id, which must be like no author's.
-    ids = pc.binary_join_element_wise(ROW, rows.cast(pa.string()), ":")
-    blank = pa.nulls(table.num_rows, pa.string())
-    table = table.append_column(ROW, ids).append_column(BLANK, blank)
-    with Job(Posts(table=table)) as job:
-        authors = job.table("locate", {**flags, "id_field": ROW})
-        # Only geokde knows who counts as a row's author. With no text it is quick.
-        asking = {"add": "author", "id_field": ROW, "text_field": BLANK}
-        quick = {"text_only": True, "fit": False}
-        shared = {name: flags.get(name) for name in ("user_field", "model", "workers")}
-        posts = job.table("locate", {**asking, **shared, **quick}, warn=False)
-    author = posts["author"].take(_positions(ids, posts["id"]))
-    found = authors.take(_positions(pc.coalesce(author, ids), authors["id"]))
-    return found.set_column(0, "id", author)
-
-
-def _positions(rows: pa.Array, answered: pa.ChunkedArray) -> pa.Array:
+def _positions(rows: pa.ChunkedArray, answered: pa.ChunkedArray) -> pa.Array:
     """Return where each row's answer is."""
     positions = pc.index_in(rows, answered)
     if pc.count_distinct(positions).as_py() != len(answered):

@@ -113,6 +113,14 @@ def test_by_user_gives_each_row_its_authors_estimate(model, column):
     assert cells(found.posts) == [2, 1, 2, 2, 1, 2]
 
 
+def test_by_user_counts_a_copy_once_as_the_command_does(model, tmp_path):
+    posts = pd.DataFrame({"user": "ana", "text": ["tram"] * 9 + ["dune", "dune sun"]})
+    posts.to_csv(tmp_path / "posts.csv", index=False)
+    flags = {"model": model, "by_user": True, "add": ["author"], "top": 2}
+    want = geokde.locate(tmp_path / "posts.csv", **flags)
+    pd.testing.assert_frame_equal(geokde.locate(posts, **flags).head(1), want)
+
+
 def test_polars_gets_polars(model):
     posts = pl.DataFrame({"id": [BIG, 2, 3], "text": ["dune", None, "tram"]})
     for data in posts, posts.lazy(), posts["text"].cast(pl.Categorical):

@@ -111,6 +111,14 @@ func (p *Pool) Len() int { return len(p.authors) }
 // ID is an author's, or that of a post without one.
 func (p *Pool) ID(author int) []byte { return p.keys.Key(uint32(author))[1:] }
 
+// user is ID, but nil for a post without an author.
+func (p *Pool) user(author int) []byte {
+	if key := p.keys.Key(uint32(author)); key[0] == 'a' {
+		return key[1:]
+	}
+	return nil
+}
+
 // LocateAuthors fills a document and an estimate for each author from first on, in order of first
 // appearance. A document has the author's id and, of the author's geotags, the one nearest the rest.
 func (w *Worker) LocateAuthors(p *Pool, first int, docs []post.Document, estimates []geo.Estimate) error {
@@ -121,7 +129,7 @@ func (w *Worker) LocateAuthors(p *Pool, first int, docs []post.Document, estimat
 		listener := p.graph.NewListener(p.relay)
 		for i := range docs {
 			number, start := first+i, len(w.heard)
-			docs[i] = post.Document{ID: p.ID(number), User: p.ID(number)}
+			docs[i] = post.Document{ID: p.ID(number), User: p.user(number)}
 			if docs[i].Geotag, docs[i].Geotagged = p.geotag(number); p.graph != nil {
 				w.heard, _ = listener.Hear(w.heard, number)
 			}
