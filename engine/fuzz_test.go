@@ -47,9 +47,10 @@ func exercise(t *testing.T, dir string, file []byte) {
 				t.Errorf("%+v gave %+v, %v", o, e, err)
 			}
 		}
-		if o.Top == 3 {
+		switch o.Top { // each further use once is enough
+		case 3:
 			useOnFiles(t, m, dir)
-		} else if o.Top == 0 {
+		case 0:
 			_, _ = m.Explain(posts[len(posts)-1], 2)
 			_, _ = m.TypicalWords(t.Context(), engine.TypicalOptions{Centre: synthetic.Globe().Towns[0], Profiles: true})
 		}

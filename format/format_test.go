@@ -94,8 +94,8 @@ func TestATinyFileByteByByte(t *testing.T) {
 		{"sites.lon", "000000c0 0000003f"},
 		{"vocabulary.slots", strings.Join(slots, "")},
 		{"vocabulary.keys", "0d" + hex.EncodeToString([]byte(longKey))},
-		{"observations.offsets", word(0) + word(26)},
-		{"observations", "47 8101  3a300000 01000000 0000 0100 10000000 0000 0100  01 ac02"},
+		{"observations.offsets", word(0) + word(7)},
+		{"observations", "67 8101  00  01 ac02"},
 		{"rows", zeros(9) + "aa" + zeros(22) + "00020000 00000000" + zeros(24) + "00bb" + zeros(30) + zeros(32)},
 		{"rows.offsets", word(0) + word(128)},
 	} {
@@ -233,8 +233,8 @@ func TestObservationsComeBackAsTheyWere(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	var in, out Observations
 	for _, gap := range []uint32{1, 2, 50, 100_000} { // runs, bitmaps, arrays, many containers
-		for _, n := range []int{1, 3, 9000} {
-			in.Class, in.Note, in.Sites, in.Counts = uint8(n)&^noted, []uint32{0, 1, math.MaxUint32}[random.IntN(3)], nil, nil
+		for _, n := range []int{1, 3, leastBitmap - 1, leastBitmap, 9000} {
+			in.Class, in.Note, in.Sites, in.Counts = uint8(n)&^(noted|asList), []uint32{0, 1, math.MaxUint32}[random.IntN(3)], nil, nil
 			for site := uint32(0); len(in.Sites) < n; site += 1 + random.Uint32N(gap) {
 				in.Sites, in.Counts = append(in.Sites, site), append(in.Counts, []uint32{1, 1, 2, math.MaxUint32}[random.IntN(4)])
 			}
@@ -249,10 +249,27 @@ func TestObservationsComeBackAsTheyWere(t *testing.T) {
 	}
 }
 
+func manySites() *Observations {
+	o := &Observations{Class: 7, Counts: slices.Repeat([]uint32{1}, leastBitmap)}
+	for site := range uint32(leastBitmap) {
+		o.Sites = append(o.Sites, 5+site)
+	}
+	o.Counts[1] = 300
+	return o
+}
+
+func TestARecordOfManySitesByteByByte(t *testing.T) {
+	// The class; a bitmap of one container, with one run; then one site to skip, and a count.
+	if got, want := manySites().AppendTo(nil), unhex(t, "07  3b300000 01 0000 ff03 0100 0500 ff03  01 ac02"); !bytes.Equal(got, want) {
+		t.Errorf("got % x, want % x", got, want)
+	}
+}
+
 func FuzzObservations(f *testing.F) {
 	for _, sites := range [][]uint32{{3}, {1, 2, 3, 4, 5, 6, 7}, {9, 70_000, 140_000, 200_000}} {
 		f.Add((&Observations{Note: sites[0] / 4 << 20, Sites: sites, Counts: sites}).AppendTo(nil))
 	}
+	f.Add(manySites().AppendTo(nil))
 	f.Fuzz(func(t *testing.T, record []byte) {
 		const siteCount = 1 << 18
 		var o Observations

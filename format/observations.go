@@ -12,7 +12,7 @@ import (
 // Observations is where a word was seen: all that its row is made from.
 // A value keeps its buffers for reuse, and serves one goroutine.
 type Observations struct {
-	Class  uint8    // the kind of word, as the method numbers them; with the bits of noted and listed clear
+	Class  uint8    // the kind of word, as the method numbers them; with the bits of noted and asList clear
 	Note   uint32   // what else the method knows of the word
 	Sites  []uint32 // ascending; a site is a cell's slot, unless the model has points
 	Counts []uint32 // one per site, at least 1
@@ -22,7 +22,7 @@ type Observations struct {
 }
 
 // A stored class has two bits of its own: a note follows, and the sites are a list.
-const noted, listed = 1 << 6, 1 << 5
+const noted, asList = 1 << 6, 1 << 5
 
 // leastBitmap is the number of sites from which they are stored as a bitmap. A list of fewer is half the size.
 const leastBitmap = 1024
@@ -36,7 +36,7 @@ func (o *Observations) AppendTo(dst []byte) []byte {
 		dst = binary.AppendUvarint(dst, uint64(o.Note))
 	}
 	if len(o.Sites) < leastBitmap {
-		dst[class] |= listed
+		dst[class] |= asList
 		return o.appendList(dst)
 	}
 	o.set.Clear()
@@ -73,14 +73,14 @@ func (o *Observations) decode(record []byte, siteCount int) bool {
 		return false
 	}
 	rest := record[1:]
-	if o.Class, o.Note = record[0]&^(noted|listed), 0; record[0]&noted != 0 {
+	if o.Class, o.Note = record[0]&^(noted|asList), 0; record[0]&noted != 0 {
 		note, n := binary.Uvarint(rest)
 		if n <= 0 || note > math.MaxUint32 {
 			return false
 		}
 		o.Note, rest = uint32(note), rest[n:]
 	}
-	if record[0]&listed != 0 {
+	if record[0]&asList != 0 {
 		return o.decodeList(rest, siteCount)
 	}
 	return o.decodeBitmap(rest, siteCount)
