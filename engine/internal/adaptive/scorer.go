@@ -248,7 +248,7 @@ func (s *Scorer) choose(p *posterior, c *contest) int {
 	}
 	var members []int32
 	if c.group != nil {
-		if members = c.members[s.likeliestGroup(p, c)]; len(members) == 1 {
+		if members = c.members[s.likeliestGroup(p, c)]; len(members) == 1 && p.isDecided() {
 			return int(members[0])
 		}
 	}
@@ -260,6 +260,11 @@ func (s *Scorer) choose(p *posterior, c *contest) int {
 	if members == nil || c.group[best] == c.group[members[0]] {
 		return best
 	}
+	// Where no group is more likely than not, the posterior cannot tell close ones apart, and the loss may.
+	if mass := s.groupMass[c.group[best]]; !p.isDecided() && closeParts*mass >= (closeParts-1)*p.inside {
+		p.inside = mass
+		return best
+	}
 	best = int(members[0])
 	for _, u := range members {
 		if gains[u] > gains[best] {
@@ -268,6 +273,11 @@ func (s *Scorer) choose(p *posterior, c *contest) int {
 	}
 	return best
 }
+
+// A group is close to the likeliest if it lacks at most one of so many parts of its mass.
+const closeParts = 4
+
+func (p *posterior) isDecided() bool { return 2*p.inside >= p.total }
 
 func (s *Scorer) likeliestGroup(p *posterior, c *contest) int32 {
 	masses, best := s.groupMass[:len(c.members)], int64(0)

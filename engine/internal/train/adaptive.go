@@ -157,7 +157,7 @@ func (p *placed) place() (*adaptive.Parameters, error) {
 		parameters.PriorCount, parameters.BlockShare = priorCountWithTowns, blockShareWithTowns
 	}
 	var slots map[uint32]uint32
-	p.shape, slots, parameters.Tile, parameters.Cell = density.Layout(p.Grid, p.weighCells(parameters.PriorCount))
+	p.shape, slots, parameters.Tile, parameters.Cell = density.Layout(p.Grid, p.weighCells(parameters.PriorCount), p.towns != noTowns)
 	p.moveToSlots(slots)
 	if p.base != nil {
 		p.base.lendParameters(parameters)

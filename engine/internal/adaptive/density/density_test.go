@@ -115,7 +115,7 @@ func TestLayoutGivesEveryCellASlotOfItsOwn(t *testing.T) {
 			point := geo.Point{Lat: float64(i%100) - 50, Lon: float64(i / 100)}
 			cells[i] = tiling.Cell{Number: uint32(i), Position: point.Vector(), Weight: float64(1 + i%7), Country: uint32(i / 700), Region: uint32(i / 100)}
 		}
-		shape, slots, tile, cell := Layout(geo.Grid{Rows: 180}, cells)
+		shape, slots, tile, cell := Layout(geo.Grid{Rows: 180}, cells, false)
 		taken := map[uint32]bool{}
 		for _, slot := range slots {
 			taken[slot%uint32(shape.Slots())] = true

@@ -22,7 +22,8 @@ const (
 
 // Layout gives each cell a slot, by its number, and returns the weights that fitting starts from.
 // A cell's weight is its number of documents.
-func Layout(grid geo.Grid, cells []tiling.Cell) (shape format.Shape, slots map[uint32]uint32, tile, cell Weights) {
+// Each kernel slows the making of rows, and where towns have cells, borders and shared vocabulary do the work of two.
+func Layout(grid geo.Grid, cells []tiling.Cell, fewKernels bool) (shape format.Shape, slots map[uint32]uint32, tile, cell Weights) {
 	const damping = 0.7 // so that thinly covered regions get tiles too
 	countries := map[uint32]bool{}
 	for i := range cells {
@@ -51,7 +52,7 @@ func Layout(grid geo.Grid, cells []tiling.Cell) (shape format.Shape, slots map[u
 	tileKm := max(cellKm, typicalDistance(centres, 1))
 	extentKm := max(2*tileKm, typicalDistance(centres, len(centres)/4))
 	distances := ladder(0.7*tileKm, extentKm, 4)
-	if wanted == worldTiles { // borders and shared vocabulary do the work of the other two, and each kernel slows the making of rows
+	if fewKernels {
 		distances = []float64{0, distances[1], distances[regionalStep]}
 	}
 	return shape, slots,
