@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -47,6 +48,10 @@ truth. Without them, it learns from the authors that the model can place, mostly
 func (f *adaptFlags) run(ctx context.Context, a *app, args []string) (err error) {
 	if f.options.Stopwords, err = readStopwords(f.stopwords); err != nil {
 		return err
+	}
+	// What is live stays under 2 GB, and left alone the collector would let the heap double.
+	if limit := int64(3 << 30); debug.SetMemoryLimit(-1) > limit {
+		debug.SetMemoryLimit(limit)
 	}
 	m, err := f.model.open()
 	if err != nil {

@@ -149,7 +149,9 @@ func (p *placed) place() (*adaptive.Parameters, error) {
 		}
 	}
 	p.classify()
-	p.visits = p.countOncePerAuthor(p.classes)
+	if p.visits = p.countOncePerAuthor(p.classes); p.base != nil {
+		p.muteLoneSeeds()
+	}
 
 	parameters := &adaptive.Parameters{NearKm: p.NearKm, Exponent: p.LossPower}
 	parameters.PriorCount, parameters.BlockShare = priorCount, 0

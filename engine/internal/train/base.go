@@ -1,7 +1,6 @@
 package train
 
 import (
-	"cmp"
 	"math/bits"
 	"slices"
 
@@ -11,6 +10,7 @@ import (
 	"geokde/engine/internal/token"
 	"geokde/engine/internal/toponym"
 	"geokde/format"
+	"geokde/kernels"
 )
 
 // base is a model that is being adapted. Its counts join the corpus as documents, which no fold holds out.
@@ -77,37 +77,61 @@ func (c *Corpus) inherit() error {
 	return err
 }
 
-// addInherited adds the base's masses. Its prior is another population's, and so counts for
-// no more than the new geotags do, or a part of the seeds; the total stays that of both.
+// addInherited adds the base's masses. Its prior is another population's. Between countries it counts for no more than
+// the new geotags do, or a small part of the seeds; within one, it counts in full. The total stays that of both.
 func (p *placed) addInherited(masses []cellMass) {
 	const perSeed, leastDocuments = 0.05, 300
-	cells, theirs, ours, seeds, posts := &p.base.Cells, 0.0, 0.0, 0.0, 1e-9
-	for _, documents := range cells.Documents {
-		theirs += float64(documents)
-	}
-	for i := range masses {
-		ours += masses[i].documents
-	}
+	cells, inherits, seeds, posts := &p.base.Cells, make([]float64, len(masses)), 0.0, 1e-9
 	for i := range p.docs {
-		if role := p.docs[i].role; role == Seed {
-			seeds, posts = seeds+1, posts+1
-		} else if role.shapesPrior() {
-			posts++
+		doc := &p.docs[i]
+		if slot, ok := p.base.anchors[doc.author]; ok && doc.role == inherited {
+			m := &masses[doc.site]
+			inherits[doc.site] += float64(cells.Documents[slot])
+			m.words, m.profiles = m.words+float64(cells.Words[slot]), m.profiles+float64(cells.Profiles[slot])
+		} else if doc.role.shapesPrior() {
+			seeds, posts = seeds+float64(kernels.One(doc.role == Seed)), posts+1
 		}
 	}
-	counted := min(theirs, leastDocuments+float64(ours*(1-float64((1-perSeed)*seeds/posts))))
-	scale := (theirs + ours) / (counted + ours)
+	type sums struct{ ours, theirs float64 }
+	all, countries := sums{1e-9, 1e-9}, map[string]sums{}
 	for i := range masses {
-		masses[i].documents *= scale
+		if masses[i].live {
+			country := p.cells[i].region.Country()
+			all = sums{all.ours + masses[i].documents, all.theirs + inherits[i]}
+			countries[country] = sums{countries[country].ours + masses[i].documents, countries[country].theirs + inherits[i]}
+		}
 	}
-	for i := range p.docs {
-		if doc := &p.docs[i]; doc.role == inherited {
-			if slot, ok := p.base.anchors[doc.author]; ok {
-				m := &masses[doc.site]
-				m.documents += float64(float64(cells.Documents[slot]) * scale * counted / cmp.Or(theirs, 1))
-				m.words, m.profiles = m.words+float64(cells.Words[slot]), m.profiles+float64(cells.Profiles[slot])
+	counted := min(all.theirs, leastDocuments+float64(all.ours*(1-float64((1-perSeed)*seeds/posts))))
+	for i := range masses {
+		if m := &masses[i]; m.live {
+			c := countries[p.cells[i].region.Country()]
+			share := (c.ours + c.theirs*counted/all.theirs) / (all.ours + counted)
+			m.documents = (m.documents + inherits[i]) / (c.ours + c.theirs + 1e-9) * share * (all.ours + all.theirs)
+		}
+	}
+}
+
+// muteLoneSeeds mutes a seed's word that no other author of the new posts uses in that region. Located again, the
+// seed would find its own word there, and its text would seem to bear its profile out.
+func (p *placed) muteLoneSeeds() {
+	byRegion := func(d *document) uint64 { return uint64(p.cells[d.site].region) }
+	users := make([]uint8, p.words.Len())
+	for docs := range p.runs(p.sortedBy(byRegion), byRegion) {
+		each := func(visit func(doc *document, u *use)) {
+			for _, i := range docs {
+				doc := &p.docs[i]
+				for k, uses := 0, p.usesOf(doc); doc.role.isPost() && k < len(uses); k++ {
+					visit(doc, &uses[k])
+				}
 			}
 		}
+		each(func(_ *document, u *use) { users[u.word()] = min(users[u.word()]+uint8(kernels.One(*u&muted == 0)), 2) })
+		each(func(doc *document, u *use) {
+			if doc.role != Target && users[u.word()] < 2 {
+				*u |= muted
+			}
+		})
+		each(func(_ *document, u *use) { users[u.word()] = 0 })
 	}
 }
 

@@ -22,6 +22,8 @@ const (
 	leastHeldPosts = 2000
 	leastFolds     = 10
 	postsPerAuthor = 8 // so that the prolific do not decide the fit
+	// Adapting starts from fitted weights, and each fold has all of the base's counts to go through.
+	adaptPosts, adaptFolds, mostAdaptFolds = 16_000, 5, 2
 )
 
 // canBeHeld leaves out a retweet, whose words are not its author's and whose geotag may not be. A seed's is where its author lives.
@@ -45,7 +47,13 @@ func (p *placed) folds(ctx context.Context) (folds []fit.Fold, err error) {
 	}
 	wanted := max(min(heldPosts, int(int64(heldWords)*int64(posts)/int64(words+1))), leastHeldPosts)
 	count := uint64(max(leastFolds, posts/wanted, 1<<p.texts.halvings))
-	for fold := uint64(0); fold < count>>p.texts.halvings && int(fold)*posts < wanted*int(count)*9/10; fold++ {
+	most := count >> p.texts.halvings
+	if p.base != nil {
+		wanted = min(wanted, adaptPosts)
+		count = uint64(max(adaptFolds, posts/wanted, 1<<p.texts.halvings))
+		most = min(count>>p.texts.halvings, mostAdaptFolds)
+	}
+	for fold := uint64(0); fold < most && int(fold)*posts < wanted*int(count)*9/10; fold++ {
 		kept := func(d *document) bool { return !d.role.isPost() || lotOf(d.author)/(math.MaxUint64/count+1) != fold }
 		var held [][]uint32
 		for _, docs := range authors {

@@ -77,6 +77,15 @@ func (w *Weights) FixNames() {
 	w.Field[token.Home], w.Field[token.Name] = FieldVector{}, FieldVector{1: w.Field[token.Name][1]}
 }
 
+// FixMeanings zeroes the other slopes of names. Where the truth is only a home town, they would unlearn that a post is often from the place that it names.
+func (w *Weights) FixMeanings() {
+	for s := range w.Word {
+		clear(w.Word[s][nameSureness:FirstClass])
+		clear(w.Word[s][FirstClass+token.TownName:])
+	}
+	w.Field[token.Name] = FieldVector{}
+}
+
 // InitialWeights is where fitting starts, and what it keeps to where there is little data.
 func InitialWeights(bandwidthsKm []float64) Weights {
 	w := Weights{BandwidthsKm: bandwidthsKm, Word: make([]WordVector, len(bandwidthsKm)+1)}

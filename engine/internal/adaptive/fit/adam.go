@@ -33,6 +33,7 @@ func descend(ctx context.Context, w *density.Weights, examples []example, share 
 	steps := min(max(len(examples)/examplesPerExtraStep, leastSteps), mostSteps)
 	pull, examplesPerStep := priorExamples/float64(len(examples)), min(len(examples)*mostEpochs/steps+4, mostPerStep)
 	steps = int(share * float64(steps))
+	ofSeeds := 2*len(slices.DeleteFunc(slices.Clone(examples), func(e example) bool { return e.seed })) < len(examples)
 	g := newGradient(w)
 	values, slopes := w.Coefficients(), g.Coefficients()
 	initial, mean, square := make([]float64, len(values)), make([]float64, len(values)), make([]float64, len(values))
@@ -51,7 +52,9 @@ func descend(ctx context.Context, w *density.Weights, examples []example, share 
 			g.add(&examples[next])
 			terms, next = terms+len(examples[next].terms), next+1
 		}
-		g.FixNames()
+		if g.FixNames(); ofSeeds {
+			g.FixMeanings()
+		}
 		meanBias, squareBias = float64(meanBias*beta1), float64(squareBias*beta2)
 		for i, value := range values {
 			slope := *slopes[i]/float64(n) + float64(pull*(*value-initial[i]))

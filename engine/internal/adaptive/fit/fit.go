@@ -38,6 +38,7 @@ type Case struct {
 type example struct {
 	level    *density.Level
 	truth    int
+	seed     bool
 	regional bool // on the level of tiles
 	counts   density.FieldCounts
 	terms    []exampleTerm
@@ -59,7 +60,7 @@ type word struct {
 // The rows of names depend on the prior, so a first, short round finds that.
 func Weights(ctx context.Context, p *density.Parameters, folds []Fold, workers int) error {
 	const firstShare = 0.25
-	if len(folds) > 0 && folds[0].Model.Settings.Recipe.Gazetteer != "" {
+	if len(folds) > 0 && folds[0].Model.Settings.Recipe.Gazetteer != "" && p.Tile.Prior == density.InitialWeights(nil).Prior {
 		first := density.Parameters{PriorCount: p.PriorCount, BlockShare: p.BlockShare, Tile: p.Tile.Clone(), Cell: p.Cell.Clone()}
 		if err := round(ctx, &first, folds[:(len(folds)+1)/2], workers, firstShare); err != nil {
 			return err
@@ -110,8 +111,8 @@ func (v *vocabulary) describe(o *format.Observations) *word {
 
 func (v *vocabulary) examples(c *Case) (tile, cell example, err error) {
 	slot := v.nearestCell(c)
-	tile = example{level: v.Tiles, regional: true, truth: slot / v.Shape.TileCells, counts: density.CountFields(&c.Query)}
-	cell = example{level: v.Cells(tile.truth), truth: slot % v.Shape.TileCells, counts: tile.counts}
+	tile = example{level: v.Tiles, regional: true, seed: c.Seed, truth: slot / v.Shape.TileCells, counts: density.CountFields(&c.Query)}
+	cell = example{level: v.Cells(tile.truth), seed: c.Seed, truth: slot % v.Shape.TileCells, counts: tile.counts}
 	add := func(w *word, emphasis float32, field token.Field) {
 		tile.terms = append(tile.terms, exampleTerm{w, -1, emphasis, field})
 		if i, found := slices.BinarySearchFunc(w.Blocks, int32(tile.truth), func(b density.Block, t int32) int { return int(b.Tile - t) }); found {
