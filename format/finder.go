@@ -36,10 +36,10 @@ func (f *Finder) Lookup(words []Word, text []byte, keys []Span) ([]Word, error) 
 	found := words[len(words):][:len(keys)]
 	hits := unsafe.Slice((*kernels.Hit)(unsafe.Pointer(unsafe.SliceData(found))), len(found)) // a word's ID is its slot, and its row the value
 	unsure := kernels.Table{Lines: table, ValueMask: rowMask}.Probe(hits, f.listed, f.offsets, f.probes)
-	f.prefetchSearches(unsure)
+	f.prefetchSearches(table, unsure)
 	for _, i := range unsure {
 		var err error
-		if found[i], err = m.search(f.probes[i], f.offsets[i], text[keys[i].Start:keys[i].End]); err != nil {
+		if found[i], err = m.search(f.probes[i], f.offsets[i]); err != nil {
 			return nil, err
 		}
 	}
@@ -91,19 +91,11 @@ func (f *Finder) check() error {
 	return nil
 }
 
-// prefetchSearches loads the long key that a line points to, or else the next line.
-func (f *Finder) prefetchSearches(unsure []uint32) {
-	m := f.model
+// prefetchSearches loads the line after each one that is full.
+func (f *Finder) prefetchSearches(table []byte, unsure []uint32) {
 	f.ahead = f.ahead[:0]
 	for _, i := range unsure {
-		offset := m.slots.Offset + f.offsets[i]
-		line, next := (*[lineBytes]byte)(m.body[offset:]), offset+lineBytes
-		for at := 0; at < lineBytes; at += slotBytes {
-			if key := m.keys.Offset + uint64(little.Uint32(line[at+8:])); little.Uint64(line[at:]) == f.probes[i].Low {
-				next = key
-			}
-		}
-		f.ahead = append(f.ahead, next)
+		f.ahead = append(f.ahead, f.offsets[i]+lineBytes*kernels.One(table[f.offsets[i]+lineBytes-1] != 0))
 	}
-	kernels.Prefetch(m.body, f.ahead)
+	kernels.Prefetch(table, f.ahead)
 }

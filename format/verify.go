@@ -38,7 +38,7 @@ func (m *Model) verifyVocabulary() error {
 	return m.EachWord(func(key []byte, word Word) error {
 		padded = append(append(padded[:0], key...), make([]byte, KeyPadding)...)
 		p, offset := homeOf(padded, uint32(len(key)), m.slots.Bytes)
-		found, err := m.search(p, offset, key)
+		found, err := m.search(p, offset)
 		if err == nil && (found.ID != word.ID || int(word.Row) >= m.RowCount()) {
 			err = damaged("section %s: slot %d", slotsSection, word.ID)
 		}

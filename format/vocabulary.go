@@ -1,7 +1,6 @@
 package format
 
 import (
-	"bytes"
 	"encoding/binary"
 	"errors"
 	"math"
@@ -78,8 +77,9 @@ func homeOf(padded []byte, n uint32, tableBytes uint64) (p probe, offset uint64)
 	return p, kernels.HomeLine(hash, uint32(tableBytes/lineBytes))
 }
 
-// search probes from a key's home slot until it meets the key or an empty slot.
-func (m *Model) search(p probe, offset uint64, key []byte) (Word, error) {
+// search probes from a key's home slot until it meets the key or an empty slot. A long key is known by its first byte, its
+// home and 56 more bits of its hash: reading its text would be a second cache miss, to catch one word in 10^16.
+func (m *Model) search(p probe, offset uint64) (Word, error) {
 	for range m.slots.Bytes / slotBytes {
 		if page := (m.slots.Offset + offset) / pageBytes; !m.isChecked(page) {
 			if _, err := m.read(m.slots, offset, offset+slotBytes); err != nil {
@@ -91,11 +91,8 @@ func (m *Model) search(p probe, offset uint64, key []byte) (Word, error) {
 		if high>>60 == 0 {
 			break
 		}
-		if little.Uint64(slot) == p.Low && high>>60 == p.High>>60 {
-			stored, err := m.slotKey(slot)
-			if err != nil || bytes.Equal(stored, key) {
-				return Word{ID: uint32(offset / slotBytes), Row: uint32(high>>32) & rowMask}, err
-			}
+		if little.Uint64(slot) == p.Low && high>>60 == p.High>>60 && (high>>60 == longLength || uint32(high) == uint32(p.High)) {
+			return Word{ID: uint32(offset / slotBytes), Row: uint32(high>>32) & rowMask}, nil
 		}
 		if offset += slotBytes; offset == m.slots.Bytes {
 			offset = 0

@@ -159,6 +159,17 @@ func dot32(sums *[Lanes]float32, a, b []float32) {
 	}
 }
 
+func multiply(dst, by []float32) {
+	switch active {
+	case avx512:
+		multiplyAVX512(dst, by)
+	case avx2:
+		multiplyAVX2(dst, by)
+	default:
+		multiplyGo(dst, by)
+	}
+}
+
 func log2p1(dst, src []float32, scale float32) {
 	switch active {
 	case avx512:
@@ -345,3 +356,9 @@ func dot32AVX512(sums *[Lanes]float32, a, b []float32)
 
 //go:noescape
 func dot32AVX2(sums *[Lanes]float32, a, b []float32)
+
+//go:noescape
+func multiplyAVX512(dst, by []float32)
+
+//go:noescape
+func multiplyAVX2(dst, by []float32)

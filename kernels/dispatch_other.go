@@ -39,3 +39,5 @@ func jsonTokens(starts []uint32, kinds []byte, doubts []TokenRange, masks []stri
 func quantize(dst []byte, src []float32, scale float32) { quantizeGo(dst, src, scale) }
 
 func dot32(sums *[Lanes]float32, a, b []float32) { dot32Go(sums, a, b) }
+
+func multiply(dst, by []float32) { multiplyGo(dst, by) }

@@ -1575,6 +1575,24 @@ add:
 	VZEROUPPER
 	RET
 
+// func multiplyAVX512(dst []float32, by []float32)
+// Requires: AVX, AVX512F
+TEXT ·multiplyAVX512(SB), NOSPLIT, $0-48
+	MOVQ dst_base+0(FP), AX
+	MOVQ by_base+24(FP), CX
+	MOVQ dst_len+8(FP), DX
+
+multiply:
+	VMOVUPS (AX), Z0
+	VMULPS  (CX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ    $0x00000040, AX
+	ADDQ    $0x00000040, CX
+	SUBQ    $0x00000010, DX
+	JG      multiply
+	VZEROUPPER
+	RET
+
 // func foldASCIIAVX512(masks [][2]uint64, text []byte, sets *[2][16]byte)
 // Requires: AVX, AVX512BW, AVX512F
 TEXT ·foldASCIIAVX512(SB), NOSPLIT, $0-56
@@ -2611,6 +2629,24 @@ add:
 	VMOVUPS Y1, 32(AX)
 	VMOVUPS Y2, 64(AX)
 	VMOVUPS Y3, 96(AX)
+	VZEROUPPER
+	RET
+
+// func multiplyAVX2(dst []float32, by []float32)
+// Requires: AVX
+TEXT ·multiplyAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst_base+0(FP), AX
+	MOVQ by_base+24(FP), CX
+	MOVQ dst_len+8(FP), DX
+
+multiply:
+	VMOVUPS (AX), Y0
+	VMULPS  (CX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ    $0x00000020, AX
+	ADDQ    $0x00000020, CX
+	SUBQ    $0x00000008, DX
+	JG      multiply
 	VZEROUPPER
 	RET
 

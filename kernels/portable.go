@@ -10,7 +10,9 @@ func Exp(x float64) float64 {
 	if !(x > -700) {
 		return 0
 	}
-	x = min(x, 700)
+	if x > 700 {
+		x = 700
+	}
 	twos := math.Floor(float64(x*math.Log2E) + 0.5)
 	rest := x - float64(twos*math.Ln2)
 	return float64(polynomial(rest, expTerms[:]) * math.Float64frombits(uint64(int64(twos)+1023)<<52))
@@ -58,4 +60,28 @@ func polynomial(x float64, terms []float64) float64 {
 		sum = float64(sum*x) + term
 	}
 	return sum
+}
+
+// RoughLog is Log within 0.00002, for a positive normal x, in a third of the time.
+func RoughLog(x float64) float64 {
+	bits := math.Float32bits(float32(x))
+	m := math.Float32frombits(bits&(1<<23-1)|127<<23) - 1
+	m2, t := m*m, &log2Terms
+	low, high := t[0]+float32(t[1]*m), t[2]+float32(t[3]*m)+float32(t[4]*m2)
+	return float64(float32(int32(bits>>23)-127)+float32(m*(low+float32(high*m2)))) * math.Ln2
+}
+
+// RoughExp is Exp to five digits, for x within ±80, and else that of the nearer bound.
+func RoughExp(x float64) float64 {
+	const shifter = 3 << 51 // adding it rounds to a whole number, which lands in the low bits
+	if !(x > -80) {
+		x = -80
+	} else if x > 80 {
+		x = 80
+	}
+	shifted := float64(x*math.Log2E) + shifter
+	r := x - float64((shifted-shifter)*math.Ln2)
+	r2 := float64(r * r)
+	sum := 1 + r + float64(r2*(0.5+float64(r*(1./6))+float64(r2*(1./24+float64(r*(1./120))))))
+	return float64(sum * math.Float64frombits((math.Float64bits(shifted)+1023)<<52))
 }

@@ -81,3 +81,17 @@ func throughStencils(x float64) float64 {
 	log2p1Go(sum, sum, 1.1)
 	return float64(sum[0])
 }
+
+func TestRoughLogAndExp(t *testing.T) {
+	for x := -79.0; x < 79; x += 0.0137 {
+		if got := RoughExp(x); math.Abs(got/math.Exp(x)-1) > 1e-5 {
+			t.Fatalf("RoughExp(%g) = %g", x, got)
+		}
+		if got := RoughLog(math.Exp(x)); math.Abs(got-x) > 2e-5 {
+			t.Fatalf("RoughLog(e^%g) = %g", x, got)
+		}
+	}
+	if low, high := RoughExp(math.NaN()), RoughExp(1e9); low != RoughExp(-80) || high != RoughExp(80) {
+		t.Errorf("out of range: %g and %g", low, high)
+	}
+}

@@ -87,6 +87,9 @@ func PrefetchAll[T any](data []T) {
 	prefetchRows([]term{{row: (*byte)(unsafe.Pointer(&data[0]))}}, len(data)*int(unsafe.Sizeof(data[0])))
 }
 
+// PrefetchOne starts loading the first cache line of a value.
+func PrefetchOne[T any](value *T) { prefetchRows([]term{{row: (*byte)(unsafe.Pointer(value))}}, 1) }
+
 func whole[T any](vector []T) []T {
 	if len(vector) == 0 || len(vector)%Lanes != 0 {
 		panic("kernels: a vector's length is not a positive multiple of Lanes")

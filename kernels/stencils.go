@@ -29,6 +29,9 @@ func Log2p1(dst, src []float32, scale float32) {
 	log2p1(dst[:len(src)], whole(src), scale)
 }
 
+// Multiply multiplies dst by another vector, value by value.
+func Multiply(dst, by []float32) { multiply(whole(dst), by[:len(dst)]) }
+
 // Quantize sets dst to scale·(src − the least of src), rounded, and at most 255. All are finite, and none is negative.
 func Quantize(dst []byte, src []float32, scale float32) { quantize(dst[:len(src)], whole(src), scale) }
 
@@ -84,5 +87,11 @@ func quantizeGo(dst []byte, src []float32, scale float32) {
 func dot32Go(sums *[Lanes]float32, a, b []float32) {
 	for i, value := range a {
 		sums[i%Lanes] += float32(value * b[i])
+	}
+}
+
+func multiplyGo(dst, by []float32) {
+	for i := range dst {
+		dst[i] *= by[i]
 	}
 }

@@ -101,7 +101,7 @@ func BenchmarkStencils(b *testing.B) {
 	}
 }
 
-func TestQuantizeAndDot32(t *testing.T) {
+func TestQuantizeMultiplyAndDot32(t *testing.T) {
 	eachPlacement(t, func(t *testing.T, random *rand.Rand, atEnd bool) {
 		for _, n := range vectorLengths {
 			values := make([]float32, n)
@@ -116,6 +116,10 @@ func TestQuantizeAndDot32(t *testing.T) {
 					t.Fatalf("at a scale of %g: got %v, want %v", scale, got, want)
 				}
 			}
+			squares, wanted := guarded(t, slices.Clone(values), atEnd), slices.Clone(values)
+			Multiply(squares, src)
+			multiplyGo(wanted, src)
+			equalBits(t, "products", squares, wanted)
 			var got, want [Lanes]float32
 			dot32(&got, src, values)
 			dot32Go(&want, src, values)

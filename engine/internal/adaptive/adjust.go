@@ -136,10 +136,8 @@ func expect(posteriors [][]float32, factors []float32) []float32 {
 }
 
 func times(a, b []float32) []float32 {
-	product := make([]float32, len(a))
-	for i := range a {
-		product[i] = a[i] * b[i]
-	}
+	product := slices.Clone(a)
+	kernels.Multiply(product, b)
 	return product
 }
 

@@ -76,11 +76,11 @@ func (r *Rule) Apply(f *Features) Outputs {
 }
 
 // Sigmoid turns log-odds into a probability.
-func Sigmoid(odds float64) float64 { return 1 / (1 + kernels.Exp(-odds)) }
+func Sigmoid(odds float64) float64 { return 1 / (1 + kernels.RoughExp(-odds)) }
 
 // Rate fills an answer's figures. They speak of one distribution, and must not contradict each other.
 func Rate(a *method.Answer, out *Outputs, nearKm float64) {
-	a.Confidence, a.RadiusKm = Sigmoid(out[OfConfidence]), min(kernels.Exp(out[OfRadius]), math.Pi*geo.EarthRadiusKm)
+	a.Confidence, a.RadiusKm = Sigmoid(out[OfConfidence]), min(kernels.RoughExp(out[OfRadius]), math.Pi*geo.EarthRadiusKm)
 	if a.Confidence >= Coverage {
 		a.RadiusKm = min(a.RadiusKm, nearKm)
 	} else {

@@ -133,7 +133,7 @@ const logKmPerRing, firstLogKm = math.Ln2 / 2, -2 * math.Ln2
 
 func logOdds(p float64) float64 {
 	const doubt = 0.002
-	return kernels.Log((p + doubt) / (1 - p + doubt))
+	return kernels.RoughLog((p + doubt) / (1 - p + doubt))
 }
 
 func (f *Features) take(t *tally, d *document, named int) {

@@ -45,19 +45,27 @@ func (s *Scorer) Evidence(q *query.Query, slot int) ([]float64, error) {
 	if err := s.fetch(d, q); err != nil {
 		return nil, err
 	}
-	evidence, finder := make([]float64, len(d.terms)), s.Shape.Finder(tile)
-	for i, term := range d.terms {
-		weight := d.byTile.field[token.Home]
-		if i < len(q.Terms) {
-			weight = d.byTile.of(&q.Terms[i])
+	evidence, finder := make([]float64, len(d.query.Terms)+int(d.Terms[token.Home])), s.Shape.Finder(tile)
+	for i := range evidence {
+		var row []byte
+		var err error
+		byTile, byCell := d.byTile.field[token.Home], d.byCell.field[token.Home]
+		if i < len(d.query.Terms) {
+			byTile, byCell = d.byTile.of(&q.Terms[i]), d.byCell.of(&q.Terms[i])
+			row, err = s.reader.Row(q.Terms[i].Row)
+		} else {
+			row, err = s.homeRow(q.Home)
 		}
-		score := float64(float64(weight) * float64(term.Row[tile]))
-		if start, ok := finder.Find(term.Row); ok {
-			steps := float64(term.Row[start+slot%s.Shape.TileCells])
+		if err != nil {
+			return nil, err
+		}
+		score := float64(float64(byTile) * float64(row[tile]))
+		if start, ok := finder.Find(row); ok {
+			steps := float64(row[start+slot%s.Shape.TileCells])
 			for cell, share := range s.allowed.cellShares[tile*s.Shape.TileCells:][:s.Shape.TileCells] {
-				steps -= float64(float64(share) * float64(term.Row[start+cell]))
+				steps -= float64(float64(share) * float64(row[start+cell]))
 			}
-			score += float64(float64(term.Weight) * steps)
+			score += float64(float64(byCell) * steps)
 		}
 		evidence[i] = score / scorePerNat
 	}

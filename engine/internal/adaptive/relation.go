@@ -37,12 +37,13 @@ func (g *geometry) relateTile(tile, answer int) relation {
 	chord2 := a.centre.Chord2(&g.Positions[answer])
 	step := stepOf(chord2 + a.spread)
 	r := relation{ring: uint8(step / stepsPerRing), near: g.near[step]}
-	isPoint, touches := chord2 > 9*a.spread && (r.near == 0 || r.near == wholeShare), false
-	if regions != nil {
-		gap := max(0, math.Sqrt(chord2)-a.reach)
-		touches = g.town[stepOf(gap*gap)] > 0 || regions[answer] >= a.firstRegion && regions[answer] <= a.lastRegion
-	}
-	if isPoint && !touches {
+	gap := max(0, math.Sqrt(chord2)-a.reach)
+	nearest := stepOf(gap * gap)
+	isPoint := chord2 > 9*a.spread && (r.near == 0 || r.near == wholeShare) || g.near[nearest] == 0
+	if isPoint && (regions == nil || g.town[nearest] == 0) {
+		if regions != nil && regions[answer] >= a.firstRegion && regions[answer] <= a.lastRegion {
+			r.region = g.shareIn(tile, regions[answer])
+		}
 		return r
 	}
 	near, town, region, first := 0.5, 0.5, 0.5, tile*g.Shape.TileCells
@@ -56,4 +57,14 @@ func (g *geometry) relateTile(tile, answer int) relation {
 		r.near = uint8(near)
 	}
 	return r
+}
+
+func (g *geometry) shareIn(tile int, region uint32) uint8 {
+	first, sum := tile*g.Shape.TileCells, float32(0)
+	for i, own := range g.model.Cells.Region[first:][:g.Shape.TileCells] {
+		if own == region {
+			sum += g.cellShares[first+i]
+		}
+	}
+	return uint8(float32(sum*wholeShare) + 0.5)
 }

@@ -1,6 +1,7 @@
 package adaptive
 
 import (
+	"math"
 	"slices"
 
 	"geokde/engine/internal/adaptive/density"
@@ -22,15 +23,16 @@ const (
 // expected loss, and answers with the likeliest region's cell of least expected loss.
 type Scorer struct {
 	*Search
-	reader    *rows.Reader
-	pipeline  [stages]document
-	recent    [1 << recentBits]termWeights
-	towns     townFinder
-	tally     tally
-	features  Features
-	gains     []int32
-	groupMass []int32
-	zeros     []byte // a block
+	reader   *rows.Reader
+	pipeline [stages]document
+	recent   [1 << recentBits]termWeights
+	towns    townFinder
+	tally    tally
+	features Features
+	gains    []int32
+	picks    []kernels.Pick
+	blank    query.Query
+	zeros    []byte // a block
 
 	spare         opening // for the places beyond the first
 	left, untried []int32
@@ -44,7 +46,7 @@ const stages = 4
 type document struct {
 	termWeights
 	query *query.Query
-	terms []kernels.Sparse // with their weights among cells
+	local []kernels.Sparse // the rows that have blocks, with their weights among cells
 	tiles posterior
 	opening
 	cell      int
@@ -71,7 +73,7 @@ func (s *Search) NewScorer(source *rows.Source) method.Scorer { return s.newScor
 
 func (s *Search) newScorer(source *rows.Source) *Scorer {
 	units := max(s.Shape.Tiles, s.Shape.TileCells)
-	r := &Scorer{Search: s, reader: source.NewReader(), gains: make([]int32, units), groupMass: make([]int32, units), zeros: make([]byte, s.Shape.TileCells)}
+	r := &Scorer{Search: s, reader: source.NewReader(), gains: make([]int32, units), zeros: make([]byte, s.Shape.TileCells)}
 	r.spare.cells = newPosterior(s.Shape.TileCells)
 	for i := range r.pipeline {
 		r.pipeline[i].tiles, r.pipeline[i].cells = newPosterior(s.Shape.Tiles), newPosterior(s.Shape.TileCells)
@@ -85,6 +87,22 @@ func newPosterior(units int) posterior {
 
 // Score answers a batch of queries.
 func (s *Scorer) Score(queries []query.Query, answers []method.Answer) error {
+	if s.zoning == nil && !slices.ContainsFunc(queries, func(q query.Query) bool { return q.Informed }) {
+		return s.scoreBlanks(queries, answers)
+	}
+	return s.score(queries, answers)
+}
+
+// scoreBlanks answers one query that knows nothing, for all.
+func (s *Scorer) scoreBlanks(queries []query.Query, answers []method.Answer) error {
+	err := s.score(queries[:min(len(queries), 1)], answers)
+	for i := 1; i < len(queries); i++ {
+		answers[i] = method.Answer{Slot: answers[0].Slot, Top: answers[i].Top[:0], Spread: answers[i].Spread}
+	}
+	return err
+}
+
+func (s *Scorer) score(queries []query.Query, answers []method.Answer) error {
 	return s.each(queries, answers, func(d *document, a *method.Answer) {
 		if a.Top = a.Top[:0]; len(s.Calibration) > 0 {
 			s.rate(d, a)
@@ -105,6 +123,9 @@ func (s *Scorer) each(queries []query.Query, answers []method.Answer, finish fun
 	n := uint(len(queries))
 	for i := range n + stages - 1 {
 		if i < n {
+			if home := queries[min(i+1, n-1)].Home; home != nil {
+				home.Prefetch()
+			}
 			if err := s.fetch(&s.pipeline[i%stages], &queries[i]); err != nil {
 				return err
 			}
@@ -115,7 +136,9 @@ func (s *Scorer) each(queries []query.Query, answers []method.Answer, finish fun
 			s.open(&d.opening, d, s.allowed.viewOf(s.choose(&d.tiles, &s.allowed.tiles)))
 		}
 		if i-2 < n {
-			s.chooseCell(&s.pipeline[(i-2)%stages])
+			if err := s.chooseCell(&s.pipeline[(i-2)%stages]); err != nil {
+				return err
+			}
 		}
 		if i-3 < n {
 			d, a := &s.pipeline[(i-3)%stages], &answers[i-3]
@@ -136,13 +159,20 @@ func (s *Scorer) each(queries []query.Query, answers []method.Answer, finish fun
 func (s *Scorer) fetch(d *document, q *query.Query) (err error) {
 	switch {
 	case !q.Informed:
-		q = &query.Query{Posts: q.Posts}
+		s.blank.Posts, q = q.Posts, &s.blank
 	case len(q.Terms) > mostTerms:
 		q = &query.Query{Terms: q.Terms[:mostTerms], Home: q.Home, Heard: q.Heard, Posts: q.Posts}
 	}
-	d.query, d.termWeights, d.terms = q, *s.weigh(density.CountFields(q)), d.terms[:0]
-	sum := &d.tiles.sum
+	d.query, d.termWeights = q, *s.weigh(density.CountFields(q))
+	return s.list(d, &s.allowed.tiles)
+}
+
+// list puts a document's summaries in its sum, and notes the rows that have blocks. Those of most common words have none.
+func (s *Scorer) list(d *document, tiles *contest) (err error) {
+	q, sum, headBytes := d.query, &d.tiles.sum, s.Shape.HeadBytes()
 	sum.Reset(s.Shape.Tiles, 1)
+	local, n := slices.Grow(d.local[:0], len(q.Terms)+1)[:len(q.Terms)+1], uint64(0)
+	byTile, byCell, texts := d.byTile.field[token.Text], d.byCell.field[token.Text], int(d.Terms[token.Text])
 	for i := range q.Terms {
 		term := &q.Terms[i]
 		row := s.reader.Ready(term.Row)
@@ -151,21 +181,25 @@ func (s *Scorer) fetch(d *document, q *query.Query) (err error) {
 				return err
 			}
 		}
-		d.terms = append(d.terms, kernels.Sparse{Row: row, Weight: int16(d.byCell.of(term))})
-		sum.Add(row, d.byTile.of(term))
+		if i >= texts {
+			byTile, byCell = d.byTile.of(term), d.byCell.of(term)
+		}
+		sum.Add(row, byTile)
+		local[n] = kernels.Sparse{Row: row, Weight: int16(byCell)}
+		n += kernels.One(len(row) > headBytes)
 	}
 	if q.Home != nil {
 		row, err := s.homeRow(q.Home)
 		if err != nil {
 			return err
 		}
-		d.terms = append(d.terms, kernels.Sparse{Row: row, Weight: int16(d.byCell.field[token.Home])})
+		local[n], n = kernels.Sparse{Row: row, Weight: int16(d.byCell.field[token.Home])}, n+1
 		sum.Add(row, d.byTile.field[token.Home])
 	}
-	d.terms = append(d.terms, q.Heard...)
+	d.local = append(local[:n], q.Heard...)
 	addHeard(sum, q)
-	sum.Prefetch(s.Shape.HeadBytes())
-	s.allowed.tiles.addLength(sum, &d.byTile)
+	sum.Prefetch(headBytes)
+	tiles.addLength(sum, &d.byTile)
 	return nil
 }
 
@@ -187,35 +221,32 @@ func (s *Scorer) open(o *opening, d *document, v *tileView) {
 	sum := &o.cells.sum
 	sum.Reset(len(v.prior), 1)
 	v.addLength(sum, &d.byCell)
-	sum.AddBlocks(s.Shape.Finder(v.tile), d.terms, s.zeros)
+	sum.AddBlocks(s.Shape.Finder(v.tile), d.local, s.zeros)
 }
 
-func (s *Scorer) chooseCell(d *document) {
+func (s *Scorer) chooseCell(d *document) error {
 	d.cells.softmax(d.prior, cellParts)
 	if d.cell = s.choose(&d.cells, &d.contest); s.all.geometry != s.allowed.geometry {
-		s.lookEverywhere(d)
+		if err := s.lookEverywhere(d); err != nil {
+			return err
+		}
 	}
 	d.relations = s.all.relationsOf(d.tileView, d.cell)
 	kernels.PrefetchAll(d.relations)
+	return nil
 }
 
 // lookEverywhere takes the posteriors again without the limit to an area, so that the confidence shows the evidence for outside.
-func (s *Scorer) lookEverywhere(d *document) {
-	sum := &d.tiles.sum
-	sum.Reset(s.Shape.Tiles, 1)
-	for i := range d.query.Terms {
-		sum.Add(d.terms[i].Row, d.byTile.of(&d.query.Terms[i]))
+func (s *Scorer) lookEverywhere(d *document) error {
+	if err := s.list(d, &s.all.tiles); err != nil {
+		return err
 	}
-	if d.query.Home != nil {
-		sum.Add(d.terms[len(d.query.Terms)].Row, d.byTile.field[token.Home])
-	}
-	addHeard(sum, d.query)
-	s.all.tiles.addLength(sum, &d.byTile)
 	d.tiles.softmax(s.all.prior, tileParts)
 	d.tiles.weighGroup(&s.all.tiles, d.tile)
 	s.open(&d.opening, d, s.all.viewOf(d.tile))
 	d.cells.softmax(d.prior, cellParts)
 	d.cells.weighGroup(&d.contest, d.cell)
+	return nil
 }
 
 // A unit is likely if its mass is at least min(top/parts, total/(16·parts)). The second bound
@@ -232,12 +263,11 @@ func (p *posterior) softmax(prior []int32, parts int32) {
 }
 
 func (p *posterior) weighGroup(c *contest, unit int) {
-	p.inside = 0
+	groups, inside := c.group, int32(0)
 	for _, pick := range p.likely {
-		if c.group[pick.Index] == c.group[unit] {
-			p.inside += pick.Weight
-		}
+		inside += pick.Weight & -int32(kernels.One(groups[pick.Index] == groups[unit]))
 	}
+	p.inside = inside
 }
 
 // choose is the unit of least expected loss, in the likeliest group if there are groups. It reuses the posterior's list of rows.
@@ -248,30 +278,41 @@ func (s *Scorer) choose(p *posterior, c *contest) int {
 	}
 	var members []int32
 	if c.group != nil {
-		if members = c.members[s.likeliestGroup(p, c)]; len(members) == 1 && p.isDecided() {
+		if members = c.members[p.likeliestGroup(c)]; len(members) == 1 && p.isDecided() {
 			return int(members[0])
 		}
 	}
 	gains := s.gains[:len(p.masses)]
 	p.sum.Reset(len(gains), 1)
-	p.sum.AddPicks(c.gain, p.likely)
+	p.sum.AddPicks(c.gain, s.weighty(p, c))
 	p.sum.Sum(gains, c.barred)
 	best, _ := kernels.ArgMax(gains)
 	if members == nil || c.group[best] == c.group[members[0]] {
 		return best
 	}
 	// Where no group is more likely than not, the posterior cannot tell close ones apart, and the loss may.
-	if mass := s.groupMass[c.group[best]]; !p.isDecided() && closeParts*mass >= (closeParts-1)*p.inside {
-		p.inside = mass
-		return best
-	}
-	best = int(members[0])
-	for _, u := range members {
-		if gains[u] > gains[best] {
-			best = int(u)
+	if likeliest := p.inside; !p.isDecided() {
+		if p.weighGroup(c, best); closeParts*p.inside >= (closeParts-1)*likeliest {
+			return best
 		}
+		p.inside = likeliest
 	}
+	top := int64(math.MinInt64)
+	for _, u := range members {
+		top = max(top, int64(gains[u])<<32|int64(^uint32(u)))
+	}
+	best = int(^uint32(top))
 	return best
+}
+
+// weighty is the likely units, less the lightest where they are many: among groups, those hardly move the choice.
+func (s *Scorer) weighty(p *posterior, c *contest) []kernels.Pick {
+	const many, partsOfTop = 24, 4
+	if c.group == nil || len(p.likely) <= many {
+		return p.likely
+	}
+	s.picks = kernels.PickAtLeast(s.picks, p.masses, min(p.total/(many*2), kernels.Exp2Top/partsOfTop))
+	return s.picks
 }
 
 // A group is close to the likeliest if it lacks at most one of so many parts of its mass.
@@ -279,13 +320,13 @@ const closeParts = 4
 
 func (p *posterior) isDecided() bool { return 2*p.inside >= p.total }
 
-func (s *Scorer) likeliestGroup(p *posterior, c *contest) int32 {
-	masses, best := s.groupMass[:len(c.members)], int64(0)
-	clear(masses)
+// likeliestGroup relies on a group's units lying together.
+func (p *posterior) likeliestGroup(c *contest) int32 {
+	groups, last, sum, best := c.group, int32(0), int32(0), int64(0)
 	for _, pick := range p.likely {
-		group := c.group[pick.Index]
-		masses[group] += pick.Weight
-		best = max(best, int64(masses[group])<<32|int64(group))
+		group := groups[pick.Index]
+		sum, last = sum&-int32(kernels.One(group == last))+pick.Weight, group
+		best = max(best, int64(sum)<<32|int64(group))
 	}
 	p.inside = int32(best >> 32)
 	return int32(best)

@@ -6,6 +6,7 @@ import (
 	"geokde/engine/geo"
 	"geokde/engine/internal/method"
 	"geokde/engine/internal/option"
+	"geokde/kernels"
 )
 
 // Search is the method with its options.
@@ -13,6 +14,7 @@ type Search struct {
 	*Method
 	allowed, all scope // the same, unless answers are limited to an area
 	adjustment   method.Adjustment
+	textTrust    float64
 	top          int
 	within       func(geo.Point) bool
 	zoning       *zoning // nil unless answers are spread
@@ -45,6 +47,7 @@ func (m *Method) newSearch(o method.Options) (_ *Search, err error) {
 			return nil, option.Errorf("the {Fit} was made for another model: make it again with this one")
 		}
 	}
+	s.textTrust = kernels.Exp(s.adjustment.TextWeight)
 	g, err := m.everywhere()
 	if err != nil {
 		return nil, err

@@ -35,13 +35,13 @@ func (s *Scorer) weigh(c density.FieldCounts) *termWeights {
 	}
 	w := &s.recent[hash*0x9e3779b1>>(32-recentBits)]
 	if w.FieldCounts != c {
-		trust := kernels.Exp(s.adjustment.TextWeight)
+		trust := s.textTrust
 		*w = termWeights{c, fixedPoint(s.Tiles.Weights, &c, trust), fixedPoint(&s.Levels.Cell, &c, trust), density.LogCount(c.Terms[token.Text]), density.LogCount(c.Posts)}
 	}
 	return w
 }
 
-const recentBits = 11
+const recentBits = 12
 
 func fixedPoint(w *density.Weights, c *density.FieldCounts, textTrust float64) (out levelWeights) {
 	const perTau = kernels.ScoreBit / density.StepsPerBit

@@ -33,6 +33,9 @@ func (s *sample) full() bool { return len(s.docs) >= s.limit || s.bytes >= sampl
 
 // add takes documents until it is full, and returns the rest. What it takes does not depend on how they come in batches.
 func (s *sample) add(docs []post.Document) []post.Document {
+	if len(s.docs) > samplePosts/32 && cap(s.docs) < samplePosts { // in one step, once the input is seen to be large
+		s.docs = slices.Grow(s.docs, samplePosts-len(s.docs))
+	}
 	for ; len(docs) > 0 && !s.full(); docs = docs[1:] {
 		s.docs, s.bytes = append(s.docs, s.arena.Copy(&docs[0])), s.bytes+len(docs[0].Text)
 	}

@@ -66,7 +66,9 @@ func (b *Builder) Build(docs []post.Document) (_ []Query, err error) {
 		}
 		b.batch.Ends = append(b.batch.Ends, ends)
 	}
-	b.batch.Pad()
+	if b.batch.Pad(); b.recipe.Profile {
+		b.profiles.prefetchProfiles(docs)
+	}
 	if b.words, err = b.finder.Lookup(b.words[:0], b.batch.Bytes, b.batch.Keys); err != nil {
 		return nil, err
 	}
@@ -91,7 +93,7 @@ func (b *Builder) Build(docs []post.Document) (_ []Query, err error) {
 			q.Words = max(q.Words, len(b.terms)-before)
 		}
 		if doc := &docs[i]; b.recipe.Profile && len(doc.Location)+len(doc.Lang) > 0 {
-			if err := b.addProfile(q, doc); err != nil {
+			if err := b.addProfile(q, doc, i); err != nil {
 				return nil, err
 			}
 		}

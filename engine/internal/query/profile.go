@@ -1,68 +1,122 @@
 package query
 
 import (
-	"geokde/engine/internal/intern"
+	"github.com/cespare/xxhash/v2"
+
 	"geokde/engine/internal/token"
 	"geokde/engine/internal/toponym"
 	"geokde/engine/post"
 	"geokde/format"
+	"geokde/kernels"
 )
 
 // profileCache remembers what locations and language codes come to, since most of them repeat.
 type profileCache struct {
 	locations, languages profileTable
+	hashes, offsets      []uint64 // of the locations of the documents at hand
 	batch                token.Batch
 	words                []format.Word
 }
 
+// profileTable is a hash table whose entry fills a cache line, with the usual few terms in it. A text is known by 64 bits of hash.
 type profileTable struct {
-	texts   intern.Table
 	entries []profileEntry
-	terms   []Term
+	used    int
+	terms   []Term // of the entries that have more
 }
 
 type profileEntry struct {
+	hash       uint64 // never 0
 	home       *toponym.Home
-	start      uint32 // in terms
+	few        [2]Term
+	start      uint32 // in terms, unless they are few
 	terms      uint16
 	knownWords uint16
+	_          [8]byte
 }
 
-// A table starts afresh when it has this many texts, which take some 15 MB. A text over longestProfile bytes is cut.
-const mostProfiles, longestProfile = 1 << 17, 1 << 10
+// A table grows when half full, and starts afresh at mostEntries, which take 16 MB. A text over longestProfile bytes is cut.
+const leastEntries, mostEntries, longestProfile = 64, 1 << 18, 1 << 10
 
-func (b *Builder) addProfile(q *Query, doc *post.Document) error {
+func hashProfile(text []byte) uint64 { return xxhash.Sum64(text[:min(len(text), longestProfile)]) | 1 }
+
+func (t *profileTable) home(hash uint64) uint64 { return hash >> 1 & uint64(len(t.entries)-1) }
+
+// find returns the entry of a hash, or the empty one where it would go.
+func (t *profileTable) find(hash uint64) *profileEntry {
+	for at := t.home(hash); ; at = (at + 1) & uint64(len(t.entries)-1) {
+		if e := &t.entries[at]; e.hash == hash || e.hash == 0 {
+			return e
+		}
+	}
+}
+
+func (t *profileTable) makeRoom() {
+	old := t.entries
+	switch {
+	case 2*t.used < len(old):
+	case len(old) == mostEntries:
+		clear(old)
+		t.used, t.terms = 0, t.terms[:0]
+	default:
+		t.entries = make([]profileEntry, max(leastEntries, 4*len(old)))
+		for i := range old {
+			if old[i].hash != 0 {
+				*t.find(old[i].hash) = old[i]
+			}
+		}
+	}
+}
+
+// prefetchProfiles hashes the documents' locations, and starts loading their entries.
+func (c *profileCache) prefetchProfiles(docs []post.Document) {
+	const entryBytes = 64
+	c.locations.makeRoom()
+	c.hashes, c.offsets = c.hashes[:0], c.offsets[:0]
+	for i := range docs {
+		hash := hashProfile(docs[i].Location)
+		c.hashes, c.offsets = append(c.hashes, hash), append(c.offsets, entryBytes*c.locations.home(hash))
+	}
+	kernels.Prefetch(c.locations.entries, c.offsets)
+}
+
+// addProfile adds to the query of the i-th document.
+func (b *Builder) addProfile(q *Query, doc *post.Document, i int) error {
 	if len(doc.Location) > 0 {
-		e, err := b.addCached(&b.profiles.locations, doc.Location, false)
+		e, err := b.addCached(&b.profiles.locations, doc.Location, b.profiles.hashes[i], false)
 		if err != nil {
 			return err
 		}
 		q.Home, q.Words = e.home, q.Words+int(e.knownWords)
 	}
 	if len(doc.Lang) > 0 {
-		e, err := b.addCached(&b.profiles.languages, doc.Lang, true)
+		e, err := b.addCached(&b.profiles.languages, doc.Lang, hashProfile(doc.Lang), true)
+		if err != nil {
+			return err
+		}
 		q.Informed = e.terms > 0 && b.recipe.LanguageAlone
-		return err
 	}
 	return nil
 }
 
-func (b *Builder) addCached(t *profileTable, text []byte, isLanguage bool) (e profileEntry, err error) {
-	text = text[:min(len(text), longestProfile)]
-	hash := intern.Hash(text)
-	if number, found := t.texts.Find(text, hash); found {
-		e = t.entries[number]
-	} else {
-		if len(t.entries) == mostProfiles {
-			*t = profileTable{}
+func (b *Builder) addCached(t *profileTable, text []byte, hash uint64, isLanguage bool) (*profileEntry, error) {
+	t.makeRoom()
+	e := t.find(hash)
+	if e.hash == 0 {
+		read, err := b.readProfile(t, text[:min(len(text), longestProfile)], isLanguage)
+		if err != nil {
+			return nil, err
 		}
-		if e, err = b.readProfile(t, text, isLanguage); err != nil {
-			return e, err
+		if *e, e.hash, t.used = read, hash, t.used+1; int(e.terms) <= len(e.few) {
+			copy(e.few[:], t.terms[e.start:])
+			t.terms = t.terms[:e.start]
 		}
-		t.texts.Add(text, hash)
-		t.entries = append(t.entries, e)
 	}
-	b.terms = append(b.terms, t.terms[e.start:][:e.terms]...)
+	if int(e.terms) <= len(e.few) {
+		b.terms = append(b.terms, e.few[:e.terms]...)
+	} else {
+		b.terms = append(b.terms, t.terms[e.start:][:e.terms]...)
+	}
 	return e, nil
 }
 

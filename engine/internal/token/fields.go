@@ -52,6 +52,10 @@ const (
 func ClassOf(key []byte) Class {
 	first, _ := utf8.DecodeRune(key)
 	switch {
+	case first >= 'a' && first <= 'z':
+		return Word
+	case isCommonHan(first): // spares a cache miss
+		return Unspaced
 	case first >= stemTag && first <= nameTag:
 		return Stem + Class(first-stemTag)
 	case first == '#':
@@ -68,6 +72,8 @@ func ClassOf(key []byte) Class {
 		return Word
 	}
 }
+
+func isCommonHan(r rune) bool { return r >= 0x4e00 && r <= 0x9fff }
 
 // Field is where a key of the class belongs, unless it is among the LocationWords.
 func (c Class) Field() Field {

@@ -40,7 +40,7 @@ func AppendLetter(dst, word []byte) []byte {
 			rarest = max(rarest, r)
 		}
 	}
-	if rarest == 0 || postRules.runes.of(rarest).kind != letter {
+	if rarest == 0 || isCommonHan(rarest) || postRules.runes.of(rarest).kind != letter {
 		return dst
 	}
 	return utf8.AppendRune(append(dst, letterTag), rarest)

@@ -97,7 +97,7 @@ type Meaning = profile.Place
 // Favour reweighs meanings by where the model's authors are, and leaves out those that are unlikely or
 // have no cell. It sorts what is left, likeliest first, and returns the share that it had of the whole.
 func (g *Gazetteer) Favour(meanings []Meaning) (_ []Meaning, inside float64) {
-	const absentFavour, leastShare = 0.1, 0.01
+	const absentFavour, leastShare = 0.1, 0.02
 	x, kept, total := g.index(), meanings[:0], 1e-30
 	for _, m := range meanings {
 		c := x.countries[m.Country]

@@ -9,6 +9,7 @@ import (
 	"geokde/engine/places"
 	"geokde/engine/places/profile"
 	"geokde/format"
+	"geokde/kernels"
 )
 
 // Home is where a profile says that its author lives. Profiles that say the same share one.
@@ -49,7 +50,7 @@ func (g *Gazetteer) NewReader() *Reader { return &Reader{gazetteer: g} }
 
 // Read is nil where the location names no place that the model has.
 func (r *Reader) Read(location []byte) *Home {
-	const shareSteps, wholeFrom = 8, 0.99
+	const shareSteps, wholeFrom = 5, 0.99
 	read := r.profiles.Read(location)
 	if len(read.Places) == 0 {
 		return nil
@@ -60,7 +61,7 @@ func (r *Reader) Read(location []byte) *Home {
 	if sure < leastSure || len(r.meanings) == 0 {
 		return nil
 	}
-	key := reading{note: NewNote(sure, read.Qualified), whole: read.Explained >= wholeFrom}
+	key := reading{note: NewNote(sure, read.Qualified).coarse(), whole: read.Explained >= wholeFrom}
 	key.count = copy(key.meanings[:], r.meanings)
 	for i := range key.count {
 		root := float32(math.Round(shareSteps*math.Sqrt(float64(key.meanings[i].Share)))) / shareSteps
@@ -119,6 +120,9 @@ func Rank(level profile.Level) token.Class {
 		return 1
 	}
 }
+
+// Prefetch starts loading what scoring reads first.
+func (h *Home) Prefetch() { kernels.PrefetchOne(h) }
 
 // Likeliest is the first meaning.
 func (h *Home) Likeliest() Meaning { return h.meanings[0] }

@@ -30,6 +30,9 @@ func NewNote(sure float64, qualified bool) Note {
 	return Note(min(max(evenOdds+steps, 1), 2*evenOdds-1)) | Note(qualifiedBit*kernels.One(qualified))
 }
 
+// coarse rounds the sureness to whole nats.
+func (n Note) coarse() Note { return max(n&^1, n&qualifiedBit|stepsPerNat) }
+
 // LogOdds is that of the name meaning a place.
 func (n Note) LogOdds() float64 { return (float64(n%(2*evenOdds)) - evenOdds) / stepsPerNat }
 

@@ -59,6 +59,11 @@ func (r *Reader) lookUp() {
 			r.tokens[0].noise += loneFlag
 		}
 	}
+	for first := range words {
+		for end := first + 1; end <= min(len(words), first+3); end++ {
+			r.touched += index.Touch(r.words.Text[words[first].Start:words[end-1].End])
+		}
+	}
 	for first := len(words) - 1; first >= 0; first-- {
 		for end := first + 1; end <= min(len(words), first+maxNameWords); end++ {
 			if end > first+1 && words[end-1].Gap >= fold.Comma {

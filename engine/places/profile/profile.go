@@ -52,6 +52,7 @@ type Reading struct {
 
 // Reader reads profiles. The zero value is ready. It is not safe for concurrent use.
 type Reader struct {
+	touched  int // only keeps the loads from being optimized away
 	words    fold.Words
 	tokens   []token
 	spans    []span

@@ -16,6 +16,7 @@ func main() {
 		set.log2p1()
 		set.quantize()
 		set.dot32()
+		set.multiply()
 		set.foldASCII()
 		set.markBytes()
 		set.countLines()

@@ -153,3 +153,15 @@ func (s isa) dot32() {
 	}
 	end()
 }
+
+func (s isa) multiply() {
+	v := s.begin("multiply", "func(dst, by []float32)")
+	dst, by, product := start("dst"), start("by"), v.next()
+	countDown("multiply", length("dst"), s.size/dword, func() {
+		VMOVUPS(dst, product)
+		VMULPS(by, product, product)
+		VMOVUPS(product, dst)
+		advance(s.size, dst, by)
+	})
+	end()
+}

@@ -1,6 +1,7 @@
 package density
 
 import (
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -74,28 +75,28 @@ type Level struct {
 	Groups    int
 	ByCountry bool
 
-	units    []unit
-	dead     []int32   // the others
-	affinity []float32 // for the tiles
-	total    unit
-	floor    [backgrounds]float64 // added to every mass, so that a nearly empty unit has no huge lift
+	units         []unit
+	livePositions []geo.Vector
+	dead          []int32   // the others
+	affinity      []float32 // for the tiles
+	total         unit
+	floor         [backgrounds]float64 // added to every mass, so that a nearly empty unit has no huge lift
 
 	scales func() [backgrounds][]float32
-	// Per background and unit: what one sighting there adds to the lift of every unit, at each bandwidth but the first, which is 0.
-	stencils [backgrounds][]atomic.Pointer[[]float32]
+	// Per unit: the kernel from there to every unit, at each bandwidth but the first, which is 0.
+	stencils []atomic.Pointer[[]float32]
 }
 
 func (p *Parameters) newLevel(units []unit, w *Weights, whole *unit) *Level {
 	const floorDocuments, namesFloor = 4, 1e-4
-	l := &Level{Weights: w, units: units, total: merge(units)}
+	l := &Level{Weights: w, units: units, total: merge(units), stencils: make([]atomic.Pointer[[]float32], len(units))}
 	for d := range backgrounds {
 		l.floor[d] = max(1, floorDocuments*whole.mass[d]/max(1, whole.documents))
-		l.stencils[d] = make([]atomic.Pointer[[]float32], len(units))
 	}
 	l.floor[ofDocuments], l.scales = namesFloor, sync.OnceValue(l.newScales)
 	for i := range units {
 		if units[i].live || i == len(units)-1 && len(l.Live) == 0 {
-			l.Live = append(l.Live, int32(i))
+			l.Live, l.livePositions = append(l.Live, int32(i)), append(l.livePositions, units[i].position)
 		} else {
 			l.dead = append(l.dead, int32(i))
 		}
@@ -144,15 +145,23 @@ func Gauss(chord2, km float64) float64 {
 
 // Kernel fills column with the kernel from one unit to every live one. A bandwidth of 0 keeps a sighting in its own unit.
 func (l *Level) Kernel(column []float64, from int32, km float64) {
-	for i, to := range l.Live {
-		switch {
-		case km > 0:
-			column[i] = Gauss(l.units[from].position.Chord2(&l.units[to].position), km)
-		case km == ByAffinity && l.affinity != nil:
+	column = column[:len(l.Live)]
+	switch {
+	case km > 0:
+		at := &l.units[from].position
+		for i := range column {
+			column[i] = Gauss(at.Chord2(&l.livePositions[i]), km)
+		}
+	case km == ByAffinity && l.affinity != nil:
+		for i, to := range l.Live {
 			column[i] = float64(l.affinity[int(from)*len(l.units)+int(to)])
-		case km == ByBorder && l.Group != nil:
+		}
+	case km == ByBorder && l.Group != nil:
+		for i, to := range l.Live {
 			column[i] = float64(kernels.One(l.Group[from] == l.Group[to]))
-		default:
+		}
+	default:
+		for i, to := range l.Live {
 			column[i] = float64(kernels.One(from == to))
 		}
 	}
@@ -186,18 +195,19 @@ func (l *Level) newScales() (scales [backgrounds][]float32) {
 }
 
 // newStencil is made at first use. Goroutines that race make equal ones.
-func (l *Level) newStencil(d Background, from int32) *[]float32 {
+func (l *Level) newStencil(from int32) *[]float32 {
+	var room [2 * MostTileCells]float64
 	n := len(l.units)
-	stencil, column, scales := make([]float32, l.Width()-n), make([]float64, len(l.Live)), l.scales()[d][n:]
+	stencil, column := make([]float32, l.Width()-n), slices.Grow(room[:0], len(l.Live))[:len(l.Live)]
 	for s, km := range l.BandwidthsKm[1:] {
 		l.Kernel(column, from, km)
 		for i, k := range column {
-			if at := s*n + int(l.Live[i]); k > leastKernel && l.units[from].live {
-				stencil[at] = float32(k) * scales[at]
+			if k > leastKernel {
+				stencil[s*n+int(l.Live[i])] = float32(k)
 			}
 		}
 	}
-	l.stencils[d][from].Store(&stencil)
+	l.stencils[from].Store(&stencil)
 	return &stencil
 }
 
@@ -205,17 +215,18 @@ func (l *Level) newStencil(d Background, from int32) *[]float32 {
 func (l *Level) Lifts(dst []float32, d Background, sightings []Sighting) []float32 {
 	dst = dst[:l.Width()]
 	clear(dst)
-	own, smoothed := l.scales()[d], dst[len(l.units):]
 	for _, s := range sightings {
-		if l.units[s.Unit].live {
-			dst[s.Unit] += float32(own[s.Unit] * s.Share)
+		if len(l.dead) > 0 && !l.units[s.Unit].live {
+			continue
 		}
-		stencil := l.stencils[d][s.Unit].Load()
+		stencil := l.stencils[s.Unit].Load()
 		if stencil == nil {
-			stencil = l.newStencil(d, s.Unit)
+			stencil = l.newStencil(s.Unit)
 		}
-		kernels.AddScaled(smoothed, *stencil, s.Share)
+		dst[s.Unit] += s.Share
+		kernels.AddScaled(dst[len(l.units):], *stencil, s.Share)
 	}
+	kernels.Multiply(dst, l.scales()[d])
 	return dst
 }
 

@@ -203,4 +203,12 @@ func Emphasis(count int32) int32 {
 // LengthScale slows the fitting of Length, whose effect grows with the number of terms.
 const LengthScale = 0.1
 
-func boundedExp(x float64) float64 { return kernels.Exp(min(max(x, -25), 15)) }
+func boundedExp(x float64) float64 {
+	switch {
+	case x < -25:
+		x = -25
+	case x > 15:
+		x = 15
+	}
+	return kernels.Exp(x)
+}

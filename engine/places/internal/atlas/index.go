@@ -59,6 +59,11 @@ type Index struct{ Buckets, Senses *Table }
 
 func hash(key []byte) int64 { return int64(xxhash.Sum64(key) >> (64 - bucketBits - printBits)) }
 
+// Touch reads where Find will, and returns something of it. Touching several keys first lets their cache misses overlap.
+func (x Index) Touch(key []byte) int {
+	return x.Senses.Int(min(x.Buckets.Int(int(hash(key)>>printBits), 0), x.Senses.Len()-1), sensePrint)
+}
+
 // Find returns the rows of a key's senses: NoPlace if it has that, and then the heaviest first.
 func (x Index) Find(key []byte) (first, end int) {
 	h := hash(key)
