@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"geokde/engine"
-	"geokde/engine/places"
+	"geokde/engine/places/profile"
 )
 
 func init() { commands = append(commands, newExplainCommand) }
@@ -118,7 +118,7 @@ func (f *explainFlags) listTypical(ctx context.Context, a *app) (err error) {
 			return err
 		}
 	default:
-		spot, err := places.Find(f.place)
+		spot, err := profile.FindTown(f.place)
 		if err != nil {
 			return usageError("--place: %w; for a country, use --within with its code", err)
 		}

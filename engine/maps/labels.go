@@ -109,14 +109,15 @@ func (p *page) drawMarks(marks []Mark) {
 
 // drawCities names a few large, well-spaced cities, for the reader's bearings.
 func (p *page) drawCities() {
-	const most, spacing, dot = 14, 110, 3
+	const most, spacing, dot, leastPeople = 14, 110, 3, 1000
 	if p.view.Width() > 150 {
 		return
 	}
 	s := p.style(17, darkGrey)
 	var named []rect
 	largest := 0
-	for city := range places.Gazetteer() {
+	for _, id := range places.Largest(leastPeople) {
+		city := places.TownAt(id)
 		if len(named) == most || city.Population < largest/100 {
 			break
 		}

@@ -3,7 +3,6 @@ package places
 import (
 	"math"
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"testing"
 
@@ -94,28 +93,22 @@ func TestDescribeNamesEveryPointWithoutAllocating(t *testing.T) {
 }
 
 func TestCitiesLieInTheirCountry(t *testing.T) {
-	for e := range Gazetteer() {
-		if e.Population < 100_000 {
-			break
-		}
+	for _, id := range Largest(100_000) {
+		e := TownAt(id)
 		if got := Country(e.Point); got != e.Country {
 			t.Errorf("%s, %s is in %s", e.Name, e.Country, got)
 		}
 	}
 }
 
-func TestGazetteer(t *testing.T) {
+func TestLargest(t *testing.T) {
 	count, last := 0, math.MaxInt
-	for e := range Gazetteer() {
+	for _, id := range Largest(1000) {
+		e := TownAt(id)
 		if e.Population > last || e.Population < 1000 || e.Name == "" || !e.Point.Valid() || CountryName(e.Country) == "" {
 			t.Fatalf("after %d people comes %v", last, e)
 		}
 		count, last = count+1, e.Population
-		if e.Name == "Houston" && e.Admin1 == "TX" {
-			if !slices.Contains(e.Alternates, "Хьюстон") || slices.Contains(e.Alternates, "IAH") {
-				t.Errorf("Houston is also %q", e.Alternates)
-			}
-		}
 	}
 	if count < 100_000 {
 		t.Errorf("only %d places", count)
@@ -172,8 +165,8 @@ func TestCountryName(t *testing.T) {
 
 func BenchmarkDescribe(b *testing.B) {
 	var points []geo.Point
-	for e := range Gazetteer() {
-		points = append(points, geo.Point{Lat: e.Point.Lat - 0.1, Lon: e.Point.Lon})
+	for _, id := range Largest(1000) {
+		points = append(points, geo.Point{Lat: id.Point().Lat - 0.1, Lon: id.Point().Lon})
 	}
 	for i := 0; b.Loop(); i++ {
 		Describe(points[i%len(points)])

@@ -9,29 +9,6 @@ import (
 	"geokde/engine/places/internal/fold"
 )
 
-// alternates has a line for each town of 1,000 people or more that has other names: its row, and those.
-func (g *globe) alternates() []byte {
-	const minListed, minWithAlternates = 1000, 500_000
-	var b []byte
-	for _, t := range byRow(g.towns) {
-		others := []string{t.ascii}
-		if t.population >= minWithAlternates {
-			others = append(others, t.alternates...)
-		}
-		seen, kept := map[string]bool{strings.ToLower(t.name): true}, []string{}
-		for _, name := range others {
-			name = strings.TrimSpace(name)
-			if key := strings.ToLower(name); !seen[key] && !notAName.MatchString(name) {
-				seen[key], kept = true, append(kept, name)
-			}
-		}
-		if t.population >= minListed && len(kept) > 0 {
-			b = fmt.Appendf(b, "%d\t%s\n", t.row, strings.Join(kept, "\t"))
-		}
-	}
-	return b
-}
-
 // toponyms has a line for each place with names that are common in running text, other than its primary one:
 // T and a town's row, R and a region's, or C and a country's, and then those.
 func (g *globe) toponyms(names []name) []byte {

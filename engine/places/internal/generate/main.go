@@ -133,7 +133,6 @@ func (g *globe) encode(from sources) (map[string][]byte, error) {
 	files["data/toponyms.tsv.gz"] = atlas.Pack(g.toponyms(names))
 	files["country_table.go"], err = g.countryTable()
 	maps.Copy(files, g.outlineFiles())
-	files["data/alternates.tsv.gz"] = atlas.Pack(g.alternates())
 	return files, err
 }
 

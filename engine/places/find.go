@@ -2,9 +2,7 @@ package places
 
 import (
 	"cmp"
-	_ "embed"
 	"fmt"
-	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,49 +10,6 @@ import (
 	"geokde/engine/geo"
 	"geokde/engine/places/internal/fold"
 )
-
-//go:embed data/alternates.tsv.gz
-var packedAlternates string
-
-// Entry is a populated place.
-type Entry struct {
-	Name       string
-	Alternates []string // in ASCII; from 15,000 people, as Names has them; from 500,000, in other languages too
-	Point      geo.Point
-	Country    string // ISO 3166-1 alpha-2
-	Admin1     string // GeoNames' code of the state or province, such as "TX"; digits in most countries
-	Population int
-}
-
-// Gazetteer yields the places of 1,000 people or more, most populous first.
-func Gazetteer() iter.Seq[Entry] {
-	return func(yield func(Entry) bool) {
-		for id, others := range namedTowns(1000) {
-			if t := TownAt(id); !yield(Entry{t.Name, others, t.Point, t.Country, t.Region.Key()[3:], t.Population}) {
-				return
-			}
-		}
-	}
-}
-
-// namedTowns yields the towns of so many people, most populous first, with their other names.
-func namedTowns(people int) iter.Seq2[TownID, []string] {
-	return func(yield func(TownID, []string) bool) {
-		alternates, toponyms := unpackLists(packedAlternates), unpackLists(packedToponyms)
-		for _, id := range Largest(people) {
-			key := listKey('T', int(id))
-			others := alternates[key[1:]]
-			for _, name := range toponyms[key] {
-				if !slices.Contains(others, name) {
-					others = append(others, name)
-				}
-			}
-			if !yield(id, others) {
-				return
-			}
-		}
-	}
-}
 
 // Largest returns the towns that have at least so many people, most populous first.
 func Largest(people int) []TownID {
@@ -81,10 +36,11 @@ func Find(name string) (geo.Spot, error) {
 		return Describe(p), nil
 	}
 	parts := strings.Split(name, ",")
-	whole, town, inArea := fold.String(name), fold.String(parts[0]), regionsCalled(parts[1:])
+	toponyms := unpackLists(packedToponyms)
+	whole, town, inArea := fold.String(name), fold.String(parts[0]), regionsCalled(parts[1:], toponyms)
 	isTown := func(s string) bool { return fold.String(s) == town }
 	best, bestPeople := NoTown, -1
-	for id, others := range namedTowns(0) {
+	for _, id := range Largest(0) {
 		people := id.Population()
 		if people <= bestPeople || town == "" {
 			break
@@ -92,7 +48,7 @@ func Find(name string) (geo.Spot, error) {
 		switch inside := inArea[id.Region()]; {
 		case inside && isTown(id.Name()), strings.Contains(id.Name(), ",") && fold.String(id.Name()) == whole:
 			best, bestPeople = id, people
-		case inside && people/5 > bestPeople && slices.ContainsFunc(others, isTown):
+		case inside && people/5 > bestPeople && slices.ContainsFunc(toponyms[listKey('T', int(id))], isTown):
 			best, bestPeople = id, people/5
 		}
 	}
@@ -103,8 +59,8 @@ func Find(name string) (geo.Spot, error) {
 }
 
 // regionsCalled tells, by RegionID, which regions go by all of some names or codes, as their own or their country's.
-func regionsCalled(names []string) []bool {
-	toponyms, fits := unpackLists(packedToponyms), make([]bool, RegionCount())
+func regionsCalled(names []string, toponyms map[string][]string) []bool {
+	fits := make([]bool, RegionCount())
 	for id := range RegionID(RegionCount()) {
 		row := slices.IndexFunc(countries[:], func(c country) bool { return c.code == id.Country() })
 		_, postal, _ := strings.Cut(id.Code(), "-")
