@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"os"
@@ -25,11 +26,12 @@ const (
 type sample struct {
 	docs  []post.Document
 	arena post.Arena
-	limit int // of posts
 	bytes int
+
+	mostPosts, mostBytes int
 }
 
-func (s *sample) full() bool { return len(s.docs) >= s.limit || s.bytes >= sampleBytes }
+func (s *sample) full() bool { return len(s.docs) >= s.mostPosts || s.bytes >= s.mostBytes }
 
 // add takes documents until it is full, and returns the rest. What it takes does not depend on how they come in batches.
 func (s *sample) add(docs []post.Document) []post.Document {
@@ -42,17 +44,33 @@ func (s *sample) add(docs []post.Document) []post.Document {
 	return docs
 }
 
-// fit takes one post of each author, so that no account is louder than another. Without an author, equal posts count once.
+// lotOf stands for a post's author. Without one, posts that differ only in numbers, handles and
+// links are one author's, and one profile location counts for a few authors at most.
+func lotOf(doc *post.Document) uint64 {
+	const perLocation = 32
+	if len(doc.User) > 0 {
+		return xxhash.Sum64(doc.User)
+	}
+	var wording uint64
+	for word := range bytes.FieldsSeq(doc.Text) {
+		if !bytes.ContainsAny(word, "0123456789@/") {
+			wording += xxhash.Sum64(word)
+		}
+	}
+	if len(doc.Location) == 0 {
+		return wording
+	}
+	location := xxhash.NewWithSeed(wording % perLocation)
+	_, _ = location.Write(doc.Location) // never fails
+	return location.Sum64()
+}
+
+// fit takes one post of each author, so that no account is louder than another.
 func (s *sample) fit(ctx context.Context, l *locate.Locator) (*locate.Locator, error) {
 	var lots locate.Lots
 	seen := make(map[uint64]bool, len(s.docs))
 	for i := range s.docs {
-		doc := &s.docs[i]
-		lot := xxhash.Sum64(doc.User)
-		if len(doc.User) == 0 {
-			lot = xxhash.Sum64(doc.Text) + xxhash.Sum64(doc.Location)
-		}
-		if !seen[lot] {
+		if lot := lotOf(&s.docs[i]); !seen[lot] {
 			seen[lot], lots = true, append(lots, locate.Lot{Hash: lot, Number: i})
 		}
 	}
@@ -73,7 +91,7 @@ func Fit(ctx context.Context, l *locate.Locator, in Input, files []string) (*loc
 	var s sample
 	n := min(stretches, len(files))
 	for i := range n {
-		s.limit = len(s.docs) + (samplePosts-len(s.docs))/(n-i)
+		s.mostPosts, s.mostBytes = len(s.docs)+(samplePosts-len(s.docs))/(n-i), s.bytes+(sampleBytes-s.bytes)/(n-i)
 		_, _ = corpus.Read(ctx, files[i*len(files)/n:(i+1)*len(files)/n], reading, Borrow, func(docs *[]post.Document) error {
 			if s.add(*docs); s.full() {
 				return errSampled
@@ -107,7 +125,7 @@ func CanReread(files []string) bool {
 // seen enough, so that a pipe gives what its file would, and nothing is read twice.
 func runFitting[T any](ctx context.Context, l *locate.Locator, in Input, newFinish func() Finish[T], emit func(*Batch[T]) error) (corpus.Summary, error) {
 	var fitted atomic.Pointer[locate.Locator]
-	held, late, lateFinish, lateBatch := sample{limit: samplePosts}, newWorker(ctx, l), newFinish(), &Batch[T]{}
+	held, late, lateFinish, lateBatch := sample{mostPosts: samplePosts, mostBytes: sampleBytes}, newWorker(ctx, l), newFinish(), &Batch[T]{}
 	locateLate := func(docs []post.Document) (err error) {
 		const batchPosts = 256
 		for part := range slices.Chunk(docs, batchPosts) {
