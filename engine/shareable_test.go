@@ -224,6 +224,27 @@ func TestAdaptingKeepsAModelShareableOnlyIfItWas(t *testing.T) {
 	}
 }
 
+func TestAdaptingTheStarterKeepsNothingOfAFewPeople(t *testing.T) {
+	skipIfShort(t)
+	posts := slices.Concat(crowdAt(lyon, 60, "zqnewword @zqhandle 1234567"), crowdAt(leeds, 4, "zqfour"))
+	posts = append(posts, synthetic.Post{User: "loner", Point: loneHome, Text: "zorblatt zqnewword lives on the farm"})
+	for i := range 8 {
+		posts = append(posts, synthetic.Post{User: fmt.Sprint("fan", i), Point: north(leeds, 20*float64(i)), Text: "RT @loner: zorblatt zqnewword lives on the farm"})
+	}
+	path := filepath.Join(t.TempDir(), "adapted")
+	_, err := starterModel(t, engine.Options{}).Adapt(t.Context(), postsInput(t, posts), path, engine.AdaptOptions{Shareable: true, Kernels: engine.OnDemand})
+	mustSucceed(t, err)
+	m, err := format.Parse(fileBytes(t, path))
+	mustSucceed(t, err)
+	keys, spoken := checkAggregatesOnly(t, m)
+	if !keys["zqnewword"] || keys["zorblatt"] || keys["zqfour"] {
+		t.Errorf("the word of sixty: %v, of one: %v, of four: %v", keys["zqnewword"], keys["zorblatt"], keys["zqfour"])
+	}
+	if i := slices.IndexFunc(spoken, func(p geo.Point) bool { return geo.Km(p, loneHome) < 200 }); i >= 0 {
+		t.Errorf("one author's words count at %v", spoken[i])
+	}
+}
+
 func TestShareableTrainingSaysWhenNoWordIsLeft(t *testing.T) {
 	forBothMethods(t, func(t *testing.T, f *fixture) {
 		o := f.options

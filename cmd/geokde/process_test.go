@@ -3,7 +3,9 @@
 package main
 
 import (
+	"bufio"
 	"bytes"
+	"errors"
 	"io"
 	"maps"
 	"os"
@@ -73,7 +75,8 @@ func TestAKillLeavesTheEarlierFileWhole(t *testing.T) {
 	putFile(t, "many.tsv", townPosts(4, 6000))
 	expectExit(t, exitOK, "train many.tsv --method paper --grid 0.25 --sigma 10 --kernels on-demand -o slow.geokde")
 	for _, line := range []string{
-		"train --method paper -o earlier", "locate -m m.geokde -o earlier", "convert slow.geokde --kernels precomputed --workers 1 -o earlier",
+		"train --method paper -o earlier", "locate -m m.geokde -o earlier", "adapt -o earlier",
+		"convert slow.geokde --kernels precomputed --workers 1 -o earlier",
 	} {
 		putFile(t, "earlier", "whole")
 		startUnending(t, line).signalOnce(t, temporaryFiles, syscall.SIGKILL)
@@ -90,14 +93,33 @@ func TestAKillLeavesTheEarlierFileWhole(t *testing.T) {
 func TestAnInterruptedRunCleansUp(t *testing.T) {
 	enterWorkspace(t)
 	before := filesUnder(t, ".")
-	for signal, line := range map[syscall.Signal]string{
-		syscall.SIGINT: "train --method paper -o m.geokde", syscall.SIGTERM: "locate -m m.geokde -o out.csv --rejects bad.txt",
+	for line, signal := range map[string]syscall.Signal{
+		"train --method paper -o m.geokde": syscall.SIGINT, "locate -m m.geokde -o out.csv --rejects bad.txt": syscall.SIGTERM,
+		"adapt -o m.geokde": syscall.SIGINT, "locate --fit -o out.csv": syscall.SIGINT,
 	} {
 		p := startUnending(t, line)
 		if code := p.signalOnce(t, temporaryFiles, signal); code != exitSignal+int(signal) || !maps.Equal(before, filesUnder(t, ".")) {
 			t.Errorf("%s: exit code %d, or the folder changed", line, code)
 		}
 		expectText(t, p.stderr.String(), "interrupted")
+	}
+}
+
+func TestWithoutAFitALiveFeedIsAnsweredAtOnce(t *testing.T) {
+	enterWorkspace(t)
+	for _, line := range []string{"locate --no-fit", "locate -m m.geokde"} {
+		p := newProcess(t, line+" --output-format jsonl")
+		feed, err := p.StdinPipe()
+		noError(t, err)
+		rows, err := p.StdoutPipe()
+		noError(t, errors.Join(err, p.Start()))
+		stop := time.AfterFunc(time.Minute, func() { _ = p.Process.Kill() })
+		_, err = io.WriteString(feed, `{"id":"first","text":"fjord"}`+"\n")
+		noError(t, err)
+		row, _ := bufio.NewReader(rows).ReadString('\n')
+		expectText(t, row, `"first"`)
+		noError(t, errors.Join(feed.Close(), p.Wait()))
+		stop.Stop()
 	}
 }
 

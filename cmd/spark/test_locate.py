@@ -124,6 +124,22 @@ class ClusterTest(unittest.TestCase):
         self.assertIn("0 of 4 tasks met unreadable input", log)
         self.assert_rows_of_one_machine(0, log, *flags)
 
+    def test_tasks_share_one_fit_of_the_starter(self) -> None:
+        (self.work / "topical").mkdir()
+        # The second file is too small for a fit of its own.
+        for name, location, posts in ("a", "Mumbai India", 600), ("b", "", 9):
+            rows = "".join(f"{name}{i},stay home,{location}\n" for i in range(posts))
+            file = self.work / "topical" / f"{name}.csv"
+            file.write_text(f"user,text,location\n{rows}")
+        job = [str(HERE / "locate.py"), "topical", "--geokde", "./geokde"]
+        log = self.call(0, *SPARK_SUBMIT, *job, "-o", "located")
+        self.assertIn("Wrote 0 outputs", log, "the driver did the executors' work")
+        self.call(0, "./geokde", "locate", "topical", "-o", "single.parquet")
+        single = parquet.read_table(self.work / "single.parquet").sort_by("id")
+        cluster = parquet.read_table(self.work / "located").sort_by("id")
+        self.assertTrue(cluster.equals(single))
+        self.assertEqual(set(cluster["country"].to_pylist()), {"IN"})
+
     def test_retries_lose_no_row_and_count_nothing_twice(self) -> None:
         (self.dumps / "b.jsonl").write_text(self.posts + '{"id": 7, "text": "cut')
         log = self.submit_with(3, FAILS_ONCE)
