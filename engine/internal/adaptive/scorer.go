@@ -30,7 +30,6 @@ type Scorer struct {
 	tally    tally
 	features Features
 	gains    []int32
-	picks    []kernels.Pick
 	blank    query.Query
 	zeros    []byte // a block
 
@@ -133,7 +132,7 @@ func (s *Scorer) each(queries []query.Query, answers []method.Answer, finish fun
 		if i-1 < n {
 			d := &s.pipeline[(i-1)%stages]
 			d.tiles.softmax(s.allowed.prior, tileParts)
-			s.open(&d.opening, d, s.allowed.viewOf(s.choose(&d.tiles, &s.allowed.tiles)))
+			s.open(&d.opening, d, s.allowed.viewOf(s.chooseTile(d)))
 		}
 		if i-2 < n {
 			if err := s.chooseCell(&s.pipeline[(i-2)%stages]); err != nil {
@@ -226,7 +225,7 @@ func (s *Scorer) open(o *opening, d *document, v *tileView) {
 
 func (s *Scorer) chooseCell(d *document) error {
 	d.cells.softmax(d.prior, cellParts)
-	if d.cell = s.choose(&d.cells, &d.contest); s.all.geometry != s.allowed.geometry {
+	if d.cell = s.homeCellOr(d, s.choose(&d.cells, &d.contest)); s.all.geometry != s.allowed.geometry {
 		if err := s.lookEverywhere(d); err != nil {
 			return err
 		}
@@ -278,20 +277,20 @@ func (s *Scorer) choose(p *posterior, c *contest) int {
 	}
 	var members []int32
 	if c.group != nil {
-		if members = c.members[p.likeliestGroup(c)]; len(members) == 1 && p.isDecided() {
+		if members = c.members[p.likeliestGroup(c)]; len(members) == 1 && s.isDecided(p) {
 			return int(members[0])
 		}
 	}
 	gains := s.gains[:len(p.masses)]
 	p.sum.Reset(len(gains), 1)
-	p.sum.AddPicks(c.gain, s.weighty(p, c))
+	p.sum.AddPicks(c.gain, p.likely)
 	p.sum.Sum(gains, c.barred)
 	best, _ := kernels.ArgMax(gains)
 	if members == nil || c.group[best] == c.group[members[0]] {
 		return best
 	}
 	// Where no group is more likely than not, the posterior cannot tell close ones apart, and the loss may.
-	if likeliest := p.inside; !p.isDecided() {
+	if likeliest := p.inside; !s.isDecided(p) {
 		if p.weighGroup(c, best); closeParts*p.inside >= (closeParts-1)*likeliest {
 			return best
 		}
@@ -305,20 +304,11 @@ func (s *Scorer) choose(p *posterior, c *contest) int {
 	return best
 }
 
-// weighty is the likely units, less the lightest where they are many: among groups, those hardly move the choice.
-func (s *Scorer) weighty(p *posterior, c *contest) []kernels.Pick {
-	const many, partsOfTop = 24, 4
-	if c.group == nil || len(p.likely) <= many {
-		return p.likely
-	}
-	s.picks = kernels.PickAtLeast(s.picks, p.masses, min(p.total/(many*2), kernels.Exp2Top/partsOfTop))
-	return s.picks
-}
-
 // A group is close to the likeliest if it lacks at most one of so many parts of its mass.
 const closeParts = 4
 
-func (p *posterior) isDecided() bool { return 2*p.inside >= p.total }
+// isDecided is also true under a loss that seeks the likeliest spot, which would only favour the more compact group.
+func (s *Scorer) isDecided(p *posterior) bool { return 2*p.inside >= p.total || s.Exponent < 0.5 }
 
 // likeliestGroup relies on a group's units lying together.
 func (p *posterior) likeliestGroup(c *contest) int32 {

@@ -21,6 +21,42 @@ const (
 	namedInProfile
 )
 
+// A profile's town is answered in place of a larger neighbour in another region, unless that is so many times as likely.
+const tileOdds, cellOdds = 2, 4
+
+// homeTown is the one town that a profile clearly names, or nil.
+func homeTown(d *document) *toponym.Town {
+	if home := d.query.Home; home != nil && home.OneTown {
+		return home.Towns[0]
+	}
+	return nil
+}
+
+func (s *Scorer) chooseTile(d *document) int {
+	c := &s.allowed.tiles
+	tile := s.choose(&d.tiles, c)
+	if town := homeTown(d); town != nil {
+		if own := int(town.Slot) / s.Shape.TileCells; c.group[own] == c.group[tile] && tileOdds*d.tiles.masses[own] >= max(d.tiles.masses[tile], 1) {
+			return own
+		}
+	}
+	return tile
+}
+
+func (s *Scorer) homeCellOr(d *document, cell int) int {
+	town := homeTown(d)
+	if town == nil || int(town.Slot)/s.Shape.TileCells != d.tile {
+		return cell
+	}
+	own := int(town.Slot) % s.Shape.TileCells
+	if regions := s.model.Cells.Region; regions[town.Slot] == regions[d.tile*s.Shape.TileCells+cell] ||
+		cellOdds*d.cells.masses[own] < max(d.cells.masses[cell], 1) || d.byCountry && d.group[own] != d.group[cell] {
+		return cell
+	}
+	d.cells.weighGroup(&d.contest, own)
+	return own
+}
+
 // findTown lets a town that the query names stand for the answer's cell, if that is the town's own or next to it.
 func (s *Scorer) findTown(d *document, a *method.Answer) (named int, err error) {
 	a.Town = nil

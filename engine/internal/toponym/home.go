@@ -14,9 +14,10 @@ import (
 
 // Home is where a profile says that its author lives. Profiles that say the same share one.
 type Home struct {
-	Sure  float32 // the probability that it names a real place
-	Whole bool    // the places account for all of its words
-	Towns []*Town // those among its meanings, likeliest first
+	Sure    float32 // the probability that it names a real place
+	Whole   bool    // the places account for all of its words
+	OneTown bool    // it surely means the first of Towns
+	Towns   []*Town // those among its meanings, likeliest first
 
 	Row atomic.Pointer[[]byte] // for the method to keep what it makes of the observations
 
@@ -98,6 +99,9 @@ func (g *Gazetteer) newHome(key *reading) *Home {
 	if !hasCell {
 		return nil
 	}
+	const sure = 0.6
+	first := &key.meanings[0]
+	home.OneTown = len(home.Towns) > 0 && first.Level == profile.Town && home.Towns[0].Point == first.Town.Point() && min(home.Sure, first.Share) >= sure
 	return home
 }
 

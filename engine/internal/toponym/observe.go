@@ -2,6 +2,7 @@ package toponym
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"geokde/engine/places"
@@ -34,6 +35,10 @@ func (g *Gazetteer) sharesOf(m *Meaning) (shares []share) {
 	}
 	sum := 0.0
 	g.EachCell(m, func(slot uint32, weight float64) {
+		if key != "" { // one heap of geotags must not make a state's name mean a town
+			weight = math.Sqrt(weight * math.Sqrt(weight))
+		}
+
 		shares, sum = append(shares, share{slot: slot, value: weight}), sum+weight
 	})
 	for i := range shares {

@@ -75,12 +75,13 @@ type Level struct {
 	Groups    int
 	ByCountry bool
 
-	units         []unit
-	livePositions []geo.Vector
-	dead          []int32   // the others
-	affinity      []float32 // for the tiles
-	total         unit
-	floor         [backgrounds]float64 // added to every mass, so that a nearly empty unit has no huge lift
+	units          []unit
+	stopsAtBorders bool
+	livePositions  []geo.Vector
+	dead           []int32   // the others
+	affinity       []float32 // for the tiles
+	total          unit
+	floor          [backgrounds]float64 // added to every mass, so that a nearly empty unit has no huge lift
 
 	scales func() [backgrounds][]float32
 	// Per unit: the kernel from there to every unit, at each bandwidth but the first, which is 0.
@@ -111,6 +112,7 @@ func (p *Parameters) newLevel(units []unit, w *Weights, whole *unit) *Level {
 
 func (l *Level) numberGroups(ofTiles bool) {
 	l.ByCountry, l.Group = ofTiles || l.total.country < 0, make([]int32, len(l.units))
+	l.stopsAtBorders = l.ByCountry && !ofTiles
 	numbers := map[int32]int32{}
 	for _, u := range l.Live {
 		key := l.units[u].region
@@ -143,6 +145,9 @@ func Gauss(chord2, km float64) float64 {
 	return float64(k * k)
 }
 
+// acrossBorder is what is left of a kernel between the cells of two countries.
+const acrossBorder = 0.1
+
 // Kernel fills column with the kernel from one unit to every live one. A bandwidth of 0 keeps a sighting in its own unit.
 func (l *Level) Kernel(column []float64, from int32, km float64) {
 	column = column[:len(l.Live)]
@@ -151,6 +156,11 @@ func (l *Level) Kernel(column []float64, from int32, km float64) {
 		at := &l.units[from].position
 		for i := range column {
 			column[i] = Gauss(at.Chord2(&l.livePositions[i]), km)
+		}
+		for i := 0; l.stopsAtBorders && i < len(column); i++ {
+			if l.Group[from] != l.Group[l.Live[i]] {
+				column[i] *= acrossBorder
+			}
 		}
 	case km == ByAffinity && l.affinity != nil:
 		for i, to := range l.Live {

@@ -94,6 +94,7 @@ func InitialWeights(bandwidthsKm []float64) Weights {
 		v[Always], v[seen] = -1, 1
 		// With a·τ = 1, a name makes the posterior a mixture: the prior, and λ times as much at the place.
 		v[nameSureness], v[homeSureness] = surenessScale, surenessScale
+		v[nameAcross] = 1.5
 		for class := token.TownName; s > 0 && class <= token.HomeCountry; class++ {
 			v[FirstClass+class] = -2.5
 		}
@@ -101,7 +102,7 @@ func InitialWeights(bandwidthsKm []float64) Weights {
 	for field := range token.Name {
 		w.Field[field] = FieldVector{-0.7, -0.4}
 	}
-	w.Prior[0] = 1
+	w.Prior[0], w.Word[len(bandwidthsKm)][wordAcross] = 1, 0.7
 	return w
 }
 

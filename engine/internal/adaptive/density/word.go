@@ -24,10 +24,13 @@ const (
 	seenHere // for a tile's cells: log of the sightings in the tile
 	liftHere // for a tile's cells: log of the word's lift in the tile
 
+	wordAcross // for the cells of several countries, which words tell apart far better than those of one
+
 	// A name of a place has only these and its class: its counts are shares, and no sightings.
 	nameSureness // log-odds that it means the place
 	homeSureness
 	nameDivergence
+	nameAcross
 	qualified // a town with its region or country
 
 	FirstClass
@@ -38,7 +41,7 @@ type WordVector [FirstClass + token.Classes]float64
 
 var wordTraits = [len(WordVector{})]string{
 	"always", "seen", "seen_squared", "seen_once", "per_cell", "per_tile", "divergence", "listed_text", "listed_profile", "seen_here", "lift_here",
-	"name_sureness", "home_sureness", "name_divergence", "qualified",
+	"word_across", "name_sureness", "home_sureness", "name_divergence", "name_across", "qualified",
 	"word", "hashtag", "mention", "symbol", "unspaced", "stem", "location_word", "location_pair", "location_whole", "language", "extra",
 	"letter", "town_name", "region_name", "country_name", "home_town", "home_region", "home_country",
 }
@@ -71,6 +74,7 @@ type Sighting struct {
 type Block struct {
 	Tile               int32
 	whole              float64 // the weight with which a name means all of the tile, and no cell more than another
+	across             bool    // the tile has several countries
 	start, end         int32   // in cells
 	seenHere, liftHere float64
 }
@@ -138,6 +142,7 @@ func (m *Levels) shareOut(w *Word, sum float64, isName bool) (spread float64) {
 		if block.seenHere, block.liftHere = 0, 0; !isName {
 			block.seenHere, block.liftHere = kernels.Log(count)*logScale, float64(lift*logScale)-1
 		}
+		block.across = m.Tiles.units[block.Tile].country < 0
 		blocks = append(blocks, block)
 	}
 	w.Blocks = blocks
@@ -148,5 +153,10 @@ func (m *Levels) shareOut(w *Word, sum float64, isName bool) (spread float64) {
 func (w *Word) Within(i int) (WordVector, []Sighting) {
 	traits, block := w.Traits, &w.Blocks[i]
 	traits[seenHere], traits[liftHere] = block.seenHere, block.liftHere
+	if block.across && w.Background == ofDocuments {
+		traits[nameAcross] = 1
+	} else if block.across {
+		traits[wordAcross] = 1
+	}
 	return traits, w.cells[block.start:block.end]
 }

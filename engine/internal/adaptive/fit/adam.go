@@ -74,7 +74,9 @@ func descend(ctx context.Context, w *density.Weights, examples []example, share 
 // fillBytes scales the rows so that nearly all of them fit a byte, and τ the other way. No score changes.
 // Words share one scale, and each field of names has its own.
 func fillBytes(w *density.Weights, examples []example) {
-	const sampleTerms, leastBits, perMille = 50_000, 4, 998
+	const sampleTerms, perMille = 50_000, 998
+	// A name must be able to lift the unit with the least prior, where no held-out author lives.
+	leastBits := [token.QueryFields]float64{token.Text: 4, token.Name: 22, token.Home: 28}
 	var g gradient
 	var ranges [token.QueryFields][]float32
 	for i := 0; i < len(examples) && len(ranges[token.Text]) < sampleTerms; i++ {
@@ -92,7 +94,7 @@ func fillBytes(w *density.Weights, examples []example) {
 		if slices.Sort(bits); len(bits) == 0 {
 			continue
 		}
-		scale := 255.0 / density.StepsPerBit / max(float64(bits[len(bits)*perMille/1000]), leastBits)
+		scale := 255.0 / density.StepsPerBit / max(float64(bits[len(bits)*perMille/1000]), leastBits[group])
 		if token.Field(group) == token.Text {
 			a[density.Always] += kernels.Log(scale)
 			for field := range token.Name {
