@@ -11,14 +11,8 @@ import (
 	"geokde/engine/geo"
 )
 
-func accuracy(l *lab) {
-	paperResults(l)
-	adaptiveResults(l)
-	agreementWithGeoloc(l)
-}
-
 func (l *lab) evaluate(m model, corpus string, flags ...string) (report engine.Report) {
-	out := l.output(l.using(m, append([]string{"eval", "--json", l.corpus(corpus + "-test")}, flags...)...).on(allCores))
+	out := l.output(l.using(m, append([]string{"eval", "--json", l.corpus(corpus)}, flags...)...).on(allCores))
 	if l.check(nil) && l.check(json.Unmarshal([]byte(out), &report)) && report.Documents == 0 {
 		l.check(fmt.Errorf("eval reported no documents: %.100s", out))
 	}
@@ -27,9 +21,8 @@ func (l *lab) evaluate(m model, corpus string, flags ...string) (report engine.R
 
 func kilometres(e engine.Errors) string { return fmt.Sprintf("%.0f / %.0f", e.MeanKm, e.MedianKm) }
 
-func paperResults(l *lab) {
-	l.table("The paper's models", "Mean / median km on the test sets, at fixed settings. `geotext`: h 5, with 1° cells and σ 3, or 5° cells without KDE.\n"+
-		"`world`: h 1 and 1° cells, with σ 1 or without KDE.", "Model", "`geotext`", "`world`")
+func paperErrors(l *lab) {
+	l.table("Model", "`geotext`", "`world`")
 	counts := []model{paperModel("geotext", "5", "0", "5"), paperModel("world", "1", "0", "1")}
 	smoothed := []model{geotextPaper, worldPaperAll}
 	errors := func(r engine.Report) engine.Errors { return r.Errors }
@@ -46,58 +39,51 @@ func paperResults(l *lab) {
 	} {
 		l.row(row.name, func() (cells []string) {
 			for _, m := range row.models {
-				cells = append(cells, kilometres(row.pick(l.evaluate(m, m.corpus, "--classifier", row.classifier))))
+				cells = append(cells, kilometres(row.pick(l.evaluate(m, m.corpus+"-test", "--classifier", row.classifier))))
 			}
 			return cells
 		})
 	}
 }
 
-func adaptiveResults(l *lab) {
-	l.table("The adaptive method", "Trained with no flags beyond `--text-only`. Errors are mean / median km on the test sets. Calibration is met when its\n"+
-		"error is at most 0.04 (0.05 for the starter), and the radius covers 0.87 to 0.93 of all and at least 0.85 of the surest tenth.",
-		"Test set", "Error", "Target", "Within 161 km", "Country", "Surest tenth", "Calibration error", "Radius coverage", "In the surest tenth", "Calibration")
-	for _, row := range []struct {
-		name, corpus string
-		model        model
-		flags        []string
-		mean, median float64 // the starter has no target for its mean
-	}{
-		{"`world`", "world", worldAdaptive, nil, 2950, 1100},
-		{"`stream`, text only", "stream", streamAdaptive.with("--text-only"), nil, 2950, 1150},
-		{"`stream`, with profile", "stream", streamAdaptive, nil, 1450, 110},
-		{"`geotext`", "geotext", geotextAdaptive, nil, 800, 330},
-		{"`bcms`", "bcms", model{corpus: "bcms"}, nil, 107, 62},
-		{"`stream`, starter, text only", "stream", starter, []string{"--text-only"}, 0, 1100},
-		{"`stream`, starter, with profile", "stream", starter, nil, 0, 85},
-	} {
-		l.row(row.name, func() []string {
-			r := l.evaluate(row.model, row.corpus, row.flags...)
-			target, calibration := verdict(fmt.Sprintf("%g / %g", row.mean, row.median), r.MeanKm <= row.mean && r.MedianKm <= row.median), 0.04
-			if row.model == starter {
-				target, calibration = verdict(fmt.Sprint("median ", row.median), r.MedianKm <= row.median), 0.05
-			}
-			cells := []string{kilometres(r.Errors), target, percent(r.Within161), percent(r.CountryAccuracy)}
-			if r.Uncertainty == nil {
-				return cells
-			}
-			surest := r.Kept[0]
-			return append(cells, kilometres(surest.Errors), share(r.CalibrationError), share(r.RadiusCoverage), share(surest.Coverage),
-				outcome(r.CalibrationError <= calibration && r.RadiusCoverage >= 0.87 && r.RadiusCoverage <= 0.93 && surest.Coverage >= 0.85))
-		})
+var errorColumns = []string{"Test set", "Mean / median km", "Within 161 km", "Right country", "Calibration error", "Radius coverage"}
+
+// errorRow is eval's report, under errorColumns.
+func (l *lab) errorRow(name string, m model, corpus string, flags ...string) {
+	l.row(name, func() []string {
+		r := l.evaluate(m, corpus, flags...)
+		if r.Uncertainty == nil {
+			return nil
+		}
+		return []string{kilometres(r.Errors), percent(r.Within161), percent(r.Levels[0].Right), share(r.CalibrationError), share(r.RadiusCoverage)}
+	})
+}
+
+func starterErrors(l *lab) {
+	l.table(errorColumns...)
+	l.errorRow("`stream-test`", starter, "stream-test")
+	l.errorRow("`stream-test`, text alone", starter, "stream-test", "--text-only")
+	for _, corpus := range []string{"world-test", "geotext-test", "reddit-dev"} {
+		l.errorRow("`"+corpus+"`", starter, corpus)
 	}
+}
+
+func trainedErrors(l *lab) {
+	l.table(errorColumns...)
+	l.errorRow("`stream`", streamAdaptive, "stream-test")
+	l.errorRow("`stream`, text alone", streamAdaptive.with("--text-only"), "stream-test")
+	l.errorRow("`geotext`, `--by-user`", geotextAdaptive, "geotext-test", "--by-user")
+	l.errorRow("`geotext`, `--by-user --no-mentions`", geotextAdaptive, "geotext-test", "--by-user", "--no-mentions")
+	l.errorRow("`bcms`", model{corpus: "bcms"}, "bcms-test")
+	l.errorRow("`world`", worldAdaptive, "world-test")
 	if l.fasttext != "" {
 		l.row("`world`, fastText", func() []string {
 			e, err := labelErrors(l.output(l.fastTextOn(l.exported("world-test", "fasttext-docs"))), l.load("world-test"))
 			l.check(err)
-			return []string{kilometres(e), none, percent(e.Within161)}
+			return []string{kilometres(e), percent(e.Within161)}
 		})
 	}
 }
-
-func share(x float64) string { return fmt.Sprintf("%.3f", x) }
-
-func percent(x float64) string { return fmt.Sprintf("%.1f%%", 100*x) }
 
 // labelErrors scores fastText's labels at the midpoints of their cells.
 func labelErrors(output string, truth []workload.Post) (engine.Errors, error) {

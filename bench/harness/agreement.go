@@ -15,7 +15,7 @@ func agreementWithGeoloc(l *lab) {
 	if l.data == "" {
 		return
 	}
-	l.table("Agreement with geoloc", "The share of test documents with a known word that get the same cell.", "Model", "Documents", "Same cell", "Target")
+	l.table("Model", "Documents", "Same cell")
 	geotextCounts := paperModel("geotext", "5", "0", "5")
 	for _, row := range []struct {
 		name, answers, classifier string
@@ -34,8 +34,7 @@ func agreementWithGeoloc(l *lab) {
 			ours := l.output(l.locate(row.model, l.corpus(row.model.corpus+"-test"), "--classifier", row.classifier, "--point", "midpoint", "--output-format", "jsonl"))
 			same, known, err := sameCells(ours, string(theirs))
 			l.check(err)
-			agreement := float64(same) / float64(known)
-			return []string{whole(known), percent(agreement), verdict("≥ 99%", agreement >= 0.99)}
+			return []string{whole(known), percent(float64(same) / float64(known))}
 		})
 	}
 }

@@ -1,35 +1,67 @@
 package main
 
-import "fmt"
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
 
-// dumps times the API's JSON, unpacked and in each compression.
-func dumps(l *lab) {
-	l.table("Dumps", "`locate` with the adaptive `world` model on copies of one file of v1.1 JSON, in unpacked megabytes. Decompression alone\n"+
-		"is by the Go library that geokde uses, on as many cores; the system's own tool is beside it.",
-		"Input", "`locate`", "Decompression alone", "The system's tool", "Against decompression alone", "Target")
-	l.row("Unpacked", func() []string {
-		r := l.contest(doorPatience, l.onJSON(l.locate(worldAdaptive), l.apiJSON(), 30))[0]
-		return []string{r.String(), none, none, none, verdict("≥ 600 MB/s", r.speed() >= 600)}
-	})
-	for _, row := range []struct {
-		tool          string
-		copies, cores int
-	}{{"gzip", 10, 1}, {"zstd", 10, 1}, {"xz", 2, 1}, {"bzip2", 2, 1}, {"gzip", 10, 2}, {"bzip2", 2, 2}} {
-		l.row(fmt.Sprintf("%s, %s", row.tool, []string{1: "one core", 2: "two cores"}[row.cores]), func() []string {
-			path := l.compressed(l.apiJSON(), row.tool)
-			sides := []side{
-				l.onJSON(l.locate(worldAdaptive), path, row.copies).on(row.cores),
-				l.onJSON(job{args: []string{l.self, "decompress", row.tool}}, path, row.copies).on(row.cores),
-			}
-			tool := none
-			if row.cores == 1 {
-				sides = append(sides, l.onJSON(job{args: []string{row.tool, "-dc"}}, path, row.copies))
-			}
-			r := l.contest(5*doorPatience, sides...)
-			if row.cores == 1 {
-				tool = r[2].String()
-			}
-			return append([]string{r[0].String(), r[1].String(), tool}, ratio(r[0], r[1], 0.7)...)
-		})
+	"geokde/bench/workload"
+)
+
+// topics name the topical dumps: real tweets with profiles and no geotags.
+var topics = []string{"india", "mixed"}
+
+// dumpPosts is a prefix of each dump at a scale under 1.
+func (l *lab) dumpPosts(topics ...string) (all []workload.Post) {
+	for _, topic := range topics {
+		posts := l.load(topic + "-dump")
+		if l.data != "" { // stand-ins are scaled already
+			posts = posts[:min(len(posts), l.scaled(len(posts)))]
+		}
+		all = append(all, posts...)
 	}
+	return all
+}
+
+// dump is a dump's own TSV, unpacked.
+func (l *lab) dump(topic string) string {
+	n := len(l.dumpPosts(topic))
+	return l.written(fmt.Sprintf("%s-%d.tsv", topic, n), func(w io.Writer) error {
+		lines := slices.Collect(strings.Lines(l.unpacked(topic + "-dump")))
+		_, err := io.WriteString(w, strings.Join(lines[:min(len(lines), 1+n)], ""))
+		return err
+	})
+}
+
+func (l *lab) dumps() (paths []string) {
+	for _, topic := range topics {
+		paths = append(paths, l.dump(topic))
+	}
+	return paths
+}
+
+func (l *lab) dumpsName(format string) string {
+	return fmt.Sprintf("dumps-%d.%s", len(l.dumpPosts(topics...)), format)
+}
+
+// dumpsAs is both dumps as one file of another format.
+func (l *lab) dumpsAs(format string) string {
+	return l.written(l.dumpsName(format), func(w io.Writer) error {
+		return workload.Write(w, format, slices.Values(l.dumpPosts(topics...)))
+	})
+}
+
+func (l *lab) onDumps(j job) side { return perPost(len(l.dumpPosts(topics...)), j) }
+
+// plain locates the dumps with the starter.
+func (l *lab) plain(flags ...string) job { return l.locate(starter, append(l.dumps(), flags...)...) }
+
+// gzipped has the system's tool compress a file at its default level, as users' files are.
+func (l *lab) gzipped(path string) string {
+	return l.written(filepath.Base(path)+".gz", func(w io.Writer) error {
+		l.run(job{args: []string{"gzip", "-c", path}, stdout: w, cores: allCores})
+		return nil
+	})
 }

@@ -1,14 +1,15 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"math"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/google/pprof/profile"
 
 	"geokde/bench/internal/measure"
 	"geokde/bench/workload"
@@ -17,14 +18,14 @@ import (
 func TestAFailedRowDoesNotStopTheNext(t *testing.T) {
 	var out strings.Builder
 	l := &lab{ctx: t.Context(), out: &out}
-	l.table("Title", "Note.", "Job", "A", "B")
+	l.table("Job", "A", "B")
 	l.row("first", func() []string {
 		l.check(errors.New("broken |\nbadly"))
 		l.check(errors.New("a consequence"))
 		return []string{"1", "2"}
 	})
 	l.row("second", func() []string { return []string{"3", "4"} })
-	const want = "\n## Title\n\nNote.\n\n| Job | A | B |\n| --- | --- | --- |\n| first | **failed**: broken \\| badly | – |\n| second | 3 | 4 |\n"
+	const want = "| Job | A | B |\n| --- | --- | --- |\n| first | **failed**: broken \\| badly | – |\n| second | 3 | 4 |\n"
 	if out.String() != want || l.failures != 1 {
 		t.Errorf("%d failures in %q", l.failures, &out)
 	}
@@ -57,10 +58,10 @@ func TestFigure(t *testing.T) {
 }
 
 func TestRatioComparesRates(t *testing.T) {
-	ours := result{perDocument(million, job{}), timing{Seconds: measure.Series{2.2, 1.8, 2}}}
-	theirs := result{perDocument(1000, job{}), timing{Seconds: measure.Series{4}}}
-	got := slices.Concat([]string{ours.String(), theirs.String()}, ratio(ours, theirs, 2000), ratio(ours, theirs, 2010), ratio(ours, result{}, 5))
-	want := []string{"500,000 documents/s ±10% (3)", "250 documents/s (once)", "2,000×", "≥ 2,000×: met", "2,000×", "≥ 2,010×: **missed**", none, "≥ 5×"}
+	ours := result{perPost(million, job{}), timing{Seconds: measure.Series{2.2, 1.8, 2}}}
+	theirs := result{perPost(1000, job{}), timing{Seconds: measure.Series{4}}}
+	got := []string{ours.String(), theirs.String(), ratio(ours, theirs), ratio(ours, result{})}
+	want := []string{"500,000 posts/s ±10% (3)", "250 posts/s (once)", "2,000×", none}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q\nwant %q", got, want)
 	}
@@ -85,12 +86,63 @@ func TestSameCellsCountsDocumentsWithAKnownWord(t *testing.T) {
 	}
 }
 
-func TestStageShares(t *testing.T) {
-	sample := func(count int64, stage ...string) *profile.Sample {
-		return &profile.Sample{Value: []int64{count, count * 1e7}, Label: map[string][]string{"stage": stage}}
+func TestUpdateReplacesOnlyItsOwnTable(t *testing.T) {
+	const other = "<!-- table: b -->\nkept\n<!-- end of table -->\n"
+	path := filepath.Join(t.TempDir(), "page.md")
+	for _, c := range []struct{ page, want string }{
+		{"Text\n<!-- table: a -->\nold\n<!-- end of table -->\n" + other, "Text\n<!-- table: a -->\n\n| new |\n\n<!-- end of table -->\n" + other},
+		{other, other},
+		{"<!-- table: a -->\nText\n" + other, ""},
+	} {
+		if err := os.WriteFile(path, []byte(c.page), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		err := update([]string{path}, "a", "| new |\n")
+		if got, _ := os.ReadFile(path); string(got) != cmp.Or(c.want, c.page) || (err != nil) != (c.want == "") {
+			t.Errorf("%q became %q, error %v", c.page, got, err)
+		}
 	}
-	shares, samples, err := stageShares(&profile.Profile{Sample: []*profile.Sample{sample(3, "score"), sample(1, "read"), sample(2), sample(2, "score")}})
-	if !slices.Equal(shares, []float64{0.125, 0, 0.625, 0, 0.25}) || samples != 8 || err != nil {
-		t.Errorf("%v of %d samples, error %v", shares, samples, err)
+}
+
+func TestATableWithAFailureIsNotComplete(t *testing.T) {
+	for _, failure := range []error{nil, errors.New("broken")} {
+		l := &lab{ctx: t.Context(), out: io.Discard}
+		_, complete := l.tabulate(part{"a", func(l *lab) {
+			l.table("Job", "A")
+			l.row("first", func() []string { return []string{"1"} })
+			l.check(failure)
+		}})
+		if complete != (failure == nil) {
+			t.Errorf("after %v: complete %v", failure, complete)
+		}
+	}
+}
+
+func TestRefillVariesTheEvidenceAlone(t *testing.T) {
+	const (
+		deleted = `{"delete":{"id":1}}` + "\n"
+		sample  = `{"id":2,"text":"a \"b\"","user":{"location":null},"hashtags":[{"text":"tag"}],"lang":"en"}` + "\n" + deleted
+		want    = `{"id":2,"text":"\u00e9\/\ud83d\ude42","user":{"location":"Lyon"},"hashtags":[{"text":"tag"}],"lang":"fr"}` + "\n" + deleted +
+			`{"id":2,"text":"\"c\"","user":{"location":null},"hashtags":[{"text":"tag"}],"lang":null}` + "\n" + deleted
+	)
+	var got strings.Builder
+	if err := refill(&got, sample, 2, []workload.Post{{Text: "é/🙂", Location: "Lyon", Lang: "fr"}, {Text: `"c"`}}); err != nil || got.String() != want {
+		t.Errorf("%s, error %v", &got, err)
+	}
+}
+
+func TestAuthorsAreJudgedAtTheirHomes(t *testing.T) {
+	homes, err := parseCorpus("user\tlat\tlon\nparis\t48.86\t2.35\nlyon\t45.76\t4.84\nabsent\t48.86\t2.35\nblank\t48.86\t2.35\n")
+	l := &lab{ctx: t.Context(), err: err}
+	all := l.byAuthor("id,lat,lon,radius_km\nlyon,48.86,2.35,100\nparis,48.9,2.35,100\nblank,,,\n", homes)
+	got := []float64{all.share(answer.rightCountry), all.share(answer.rightRegion), all.share(answer.rightTown), all.where(answer.isPlaced).share(answer.covered)}
+	if !slices.Equal(got, []float64{0.5, 0.25, 0.25, 0.5}) || l.err != nil {
+		t.Errorf("%v, error %v", got, l.err)
+	}
+}
+
+func TestTotalVariationComparesShares(t *testing.T) {
+	if got := totalVariation(counts{"a": 2, "b": 1, "c": 1}, counts{"a": 10, "b": 20, "d": 10}); got != 0.5 {
+		t.Errorf("%v, want 0.5", got)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -18,11 +19,12 @@ import (
 )
 
 type config struct {
-	data, work                   string
-	geokde, geoloc, fasttext, jq string
-	scale                        float64
-	runs                         int
-	only                         string
+	data, work                       string
+	geokde, geoloc, fasttext, duckdb string
+	carmen                           string // a file of its answers
+	scale                            float64
+	runs                             int
+	only                             string
 }
 
 // lab makes files and runs jobs. Its first error sticks, and makes the rest do nothing, until the row reports it.
@@ -33,7 +35,8 @@ type lab struct {
 	self     string // this program
 	models   string // the folder, within work, of what this build of geokde has made
 	loaded   map[string][]workload.Post
-	heading  string // of a table that has no row yet
+	heading  string          // of a table that has no row yet
+	printed  strings.Builder // the table so far
 	columns  int
 	err      error
 	failures int
@@ -41,11 +44,14 @@ type lab struct {
 
 func newLab(ctx context.Context, c config) (*lab, error) {
 	l := &lab{config: c, ctx: ctx, out: os.Stdout, loaded: map[string][]workload.Post{}}
-	for _, program := range []string{c.geokde, c.geoloc, c.fasttext, c.jq} {
+	for _, program := range []string{c.geokde, c.geoloc, c.fasttext, c.duckdb} {
 		if program != "" {
 			_, err := exec.LookPath(program)
 			l.check(err)
 		}
+	}
+	if c.carmen != "" {
+		l.size(c.carmen)
 	}
 	// What was made from one set of corpora must not pass for another's.
 	corpora := fmt.Sprint("synthetic-", c.scale)

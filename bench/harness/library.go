@@ -1,44 +1,35 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"os"
+	"slices"
 
 	"geokde/engine"
 )
 
-// locatePosts is the subcommand MODEL FILE, which calls the library once for each line.
-func locatePosts(_ context.Context, args []string) error {
-	return withModel(args, func(model *engine.Model, path string) error {
-		return withFile(path, func(file *os.File) error {
-			lines := bufio.NewScanner(file)
-			for lines.Scan() {
-				if _, err := model.Locate(engine.Post{Text: lines.Text()}); err != nil {
-					return err
-				}
-			}
-			return lines.Err()
-		})
-	})
-}
-
-// locateEach is the subcommand MODEL FILE, which calls the library once for the file.
-func locateEach(ctx context.Context, args []string) error {
-	return withModel(args, func(model *engine.Model, path string) error {
-		_, err := model.LocateEach(ctx, engine.Input{Paths: []string{path}}, func(*engine.Document, *engine.Estimate) error { return nil })
-		return err
-	})
-}
-
-func withModel(args []string, use func(model *engine.Model, input string) error) error {
-	if len(args) != 2 {
-		return errors.New("give a model and an input")
+// locateAll is the subcommand that reads TSV files into memory, and gives the starter their posts in one call.
+func locateAll(ctx context.Context, paths []string) error {
+	var posts []engine.Post
+	for _, path := range paths {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		rows, err := parseCorpus(string(text))
+		if err != nil {
+			return err
+		}
+		posts = slices.Grow(posts, len(rows))
+		for _, row := range rows {
+			posts = append(posts, engine.Post{Text: row.Text, Location: row.Location, Lang: row.Lang})
+		}
 	}
-	model, err := engine.Open(args[0], engine.Options{})
+	model, err := engine.Starter(engine.Options{})
 	if err != nil {
 		return err
 	}
-	return errors.Join(use(model, args[1]), model.Close())
+	_, err = model.LocateAll(ctx, posts)
+	return errors.Join(err, model.Close())
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// model is how to train one. The zero value is the starter.
+// model is how to train one, or to adapt the starter if its corpus is a topical dump. The zero value is the starter.
 type model struct{ corpus, flags string }
 
 var (
@@ -33,7 +33,11 @@ func (l *lab) command(args ...string) job { return job{args: slices.Concat([]str
 
 // training reads a plain file, as the peers do, and leaves the model where trained finds it.
 func (l *lab) training(m model) job {
-	return l.command(append([]string{"train", l.exported(m.corpus+"-train", "tsv"), "-o", filepath.Join(l.work, l.models, m.file())}, strings.Fields(m.flags)...)...)
+	path := filepath.Join(l.work, l.models, m.file())
+	if slices.Contains(topics, m.corpus) {
+		return l.command("adapt", l.dump(m.corpus), "-o", path)
+	}
+	return l.command(append([]string{"train", l.exported(m.corpus+"-train", "tsv"), "-o", path}, strings.Fields(m.flags)...)...)
 }
 
 func (l *lab) trained(m model) string {
@@ -50,13 +54,4 @@ func (l *lab) using(m model, args ...string) job {
 
 func (l *lab) locate(m model, args ...string) job {
 	return l.using(m, append([]string{"locate"}, args...)...)
-}
-
-// onDemand converts a model, which is quicker than training it again.
-func (l *lab) onDemand(m model) model {
-	lean := m.with("--kernels on-demand")
-	l.kept(filepath.Join(l.models, lean.file()), func(path string) {
-		l.run(l.command("convert", l.trained(m), "-o", path, "--kernels", "on-demand").on(allCores))
-	})
-	return lean
 }

@@ -23,9 +23,7 @@ type job struct {
 	stdout io.Writer
 	before func() // runs before each start, off the clock
 
-	// Two ways to leave a peer's loading out.
-	loadedAt string // what it writes to standard error once it has loaded
-	loading  *job   // the same job on one document
+	loadedAt string // what a peer writes to standard error once it has loaded, to leave its loading out
 }
 
 const allCores = 1 << 10
@@ -61,10 +59,6 @@ func (l *lab) interleave(patience time.Duration, jobs ...job) []timing {
 
 // run runs a job once.
 func (l *lab) run(j job) (t timing) {
-	var loading float64
-	if j.loading != nil {
-		loading = l.run(*j.loading).Seconds.Median()
-	}
 	if j.before != nil {
 		j.before()
 	}
@@ -80,14 +74,12 @@ func (l *lab) run(j job) (t timing) {
 	}
 	stopWatching := t.watch(cmd.Process.Pid)
 	err := cmd.Wait()
-	seconds := time.Since(cmp.Or(stderr.markedAt, start)).Seconds() - loading
+	seconds := time.Since(cmp.Or(stderr.markedAt, start)).Seconds()
 	switch stopWatching(); {
 	case err != nil:
 		l.check(fmt.Errorf("%s: %w: %s", filepath.Base(j.args[0]), err, stderr.end()))
 	case j.loadedAt != "" && stderr.markedAt.IsZero():
 		l.check(fmt.Errorf("%s never wrote %q, so its loading cannot be left out", filepath.Base(j.args[0]), j.loadedAt))
-	case seconds <= 0:
-		l.check(fmt.Errorf("%s's work is lost in the noise of its loading: raise -scale", filepath.Base(j.args[0])))
 	}
 	t.Seconds = measure.Series{seconds}
 	return t

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"math"
 	"strconv"
 	"strings"
@@ -13,15 +14,27 @@ import (
 
 const none = "–"
 
+// tabulate prints a part's table. It is complete if it has rows, and none failed or was cut off.
+func (l *lab) tabulate(p part) (table string, complete bool) {
+	failures := l.failures
+	l.printed.Reset()
+	_, l.err = fmt.Fprintf(l.out, "\n%s\n\n", opening(p.name))
+	p.run(l)
+	if l.err != nil { // outside any row
+		l.row("all", func() []string { return nil })
+	}
+	return l.printed.String(), l.printed.Len() > 0 && l.failures == failures && l.ctx.Err() == nil
+}
+
 // table starts a Markdown table, which is printed row by row.
-func (l *lab) table(title, note string, columns ...string) {
+func (l *lab) table(columns ...string) {
 	l.columns = len(columns)
-	l.heading = fmt.Sprintf("\n## %s\n\n%s\n\n%s|%s\n", title, note, line(columns), strings.Repeat(" --- |", len(columns)))
+	l.heading = line(columns) + "|" + strings.Repeat(" --- |", len(columns)) + "\n"
 }
 
 // row measures and prints a row. One that fails says so, and the next starts afresh.
 func (l *lab) row(name string, measure func() []string) {
-	if l.ctx.Err() != nil || !strings.Contains(name, l.only) {
+	if l.ctx.Err() != nil || l.err == nil && !strings.Contains(name, l.only) {
 		return
 	}
 	cells := measure()
@@ -32,7 +45,7 @@ func (l *lab) row(name string, measure func() []string) {
 	for cells = append([]string{name}, cells...); len(cells) < l.columns; {
 		cells = append(cells, none)
 	}
-	_, err := fmt.Fprint(l.out, l.heading, line(cells))
+	_, err := fmt.Fprint(io.MultiWriter(l.out, &l.printed), l.heading, line(cells))
 	l.heading, l.err = "", err
 }
 
@@ -84,20 +97,25 @@ func (t timing) rate(amount float64, unit string) string {
 	return figure(amount/t.Seconds.Median()) + " " + unit + "/s" + spread(t.Seconds)
 }
 
-func outcome(met bool) string {
-	if met {
-		return "met"
-	}
-	return "**missed**"
-}
-
-func verdict(target string, met bool) string { return target + ": " + outcome(met) }
-
-func atLeast(ratio, target float64) string { return verdict("≥ "+times(target), ratio >= target) }
-
-func atMostMB(bytes int64, limit float64) string {
-	if bytes == 0 {
+func share(x float64) string {
+	if math.IsNaN(x) {
 		return none
 	}
-	return verdict("≤ "+figure(limit)+" MB", float64(bytes) <= limit*1e6)
+	return fmt.Sprintf("%.3f", x)
+}
+
+// percent takes NaN for a share of nothing.
+func percent(x float64) string {
+	if math.IsNaN(x) {
+		return none
+	}
+	return fmt.Sprintf("%.1f%%", 100*x)
+}
+
+// optional shows a figure that a report may lack.
+func optional(x *float64, show func(float64) string) string {
+	if x == nil {
+		return none
+	}
+	return show(*x)
 }

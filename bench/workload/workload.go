@@ -121,27 +121,3 @@ func rewrite(posts Posts, seed uint64, change func(post *Post, i int, random *ra
 		}
 	}
 }
-
-// NonLatin picks the posts in which most letters outside links and handles are not Latin.
-func NonLatin(posts []Post) []Post {
-	var picked []Post
-	for _, post := range posts {
-		lead := 0
-		for word := range strings.FieldsSeq(post.Text) {
-			if strings.HasPrefix(word, "@") || strings.HasPrefix(word, "http") {
-				continue
-			}
-			for _, r := range word {
-				if unicode.Is(unicode.Latin, r) {
-					lead--
-				} else if unicode.IsLetter(r) {
-					lead++
-				}
-			}
-		}
-		if lead > 0 {
-			picked = append(picked, post)
-		}
-	}
-	return picked
-}

@@ -86,13 +86,6 @@ func TestWithAuthorsDealsInTurn(t *testing.T) {
 	}
 }
 
-func TestNonLatinIgnoresLinksAndHandles(t *testing.T) {
-	posts := []Post{{Text: "@someone да https://example.org/long"}, {Text: "ça va 好"}, {Text: "🙂 12"}}
-	if got := NonLatin(posts); !slices.Equal(got, posts[:1]) {
-		t.Error(got)
-	}
-}
-
 func TestPeersFormats(t *testing.T) {
 	posts := slices.Values([]Post{{Lat: -0.5, Lon: 34.06, Text: "It's ÜBER-cool, @you #1 🙂 नमस्ते"}, {Lat: 2, Lon: -3, Text: "?!"}})
 	for format, want := range map[string]string{

@@ -11,12 +11,11 @@ import (
 	"geokde/kernels"
 )
 
-func hardware(l *lab) {
-	l.table("Setup", `Times are of the whole process, pinned to one core unless a row says otherwise, with its output thrown away.
-A figure is a median; ±x% is half the range of the runs, and their number follows in brackets.`, "What", "Used")
-	corpora := "Synthetic stand-ins, for which the targets were not set"
+func setup(l *lab) {
+	l.table("What", "Used")
+	corpora := "Synthetic stand-ins"
 	if l.data != "" {
-		corpora = "Real tweets"
+		corpora = "Real posts"
 	}
 	memory := none
 	if info, err := os.ReadFile("/proc/meminfo"); err == nil {
@@ -32,8 +31,7 @@ A figure is a median; ±x% is half the range of the runs, and their number follo
 		{"System", runtime.GOOS + "/" + runtime.GOARCH + ", " + runtime.Version()},
 		{"Kernels", kernels.InstructionSet()},
 		{"Program", strings.TrimSpace(l.output(l.command("--version")))},
-		{"Corpora", corpora},
-		{"Workloads", fmt.Sprintf("The head of one post joined to the tail of another, from a corpus's -dev and -test files; seed %d, scale %g", seed, l.scale)},
+		{"Corpora", fmt.Sprintf("%s; workloads at scale %g", corpora, l.scale)},
 	} {
 		l.row(fact[0], func() []string { return fact[1:] })
 	}
