@@ -6,6 +6,7 @@ import (
 
 	"geokde/engine/internal/adapt"
 	"geokde/engine/internal/pipeline"
+	"geokde/format/atomicfile"
 )
 
 // AdaptOptions say what model to make.
@@ -25,7 +26,7 @@ type Adapted struct {
 // Adapt writes a model that has also learnt from the input: from its geotags, and from the authors that this one can place.
 // It reads the input once, and works on a sample of whole authors where that is very large. The model's own options play no part.
 func (m *Model) Adapt(ctx context.Context, in Input, path string, o AdaptOptions) (a Adapted, err error) {
-	if err := cmp.Or(o.Kernels.check(), pipeline.Check(&in)); err != nil {
+	if err := cmp.Or(o.Kernels.check(), pipeline.Check(&in), atomicfile.CheckDistinct(path, m.path)); err != nil {
 		return a, err
 	}
 	out, err := createModel(path, in.Paths, nil)

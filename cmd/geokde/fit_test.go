@@ -71,14 +71,18 @@ func shareIn(t *testing.T, rows, country string) float64 {
 }
 
 func TestTheFitMovesVaguePostsButNotAClearProfile(t *testing.T) {
-	putFile(t, "dump.tsv", enterDump(t, 1000)+"x\tx\tstay home\tToronto, Ontario\t\t\n")
+	dump := enterDump(t, 5000)
+	for _, location := range []string{"Toronto, Ontario", "Karachi, Pakistan", "Hyderabad, Pakistan", "Germany", "Hyderabad"} {
+		dump += "x\t\tPM Modi says the lockdown will be extended\t" + location + "\t\t\n"
+	}
+	putFile(t, "dump.tsv", dump)
 	fitted := expectExit(t, exitOK, "locate dump.tsv")
 	expectText(t, fitted.stderr, "Fitted to a sample", "% India")
 	if with, without := shareIn(t, fitted.stdout, "IN"), shareIn(t, rowsOf(t, "locate dump.tsv --no-fit"), "IN"); with < 0.9 || without > 0.6 {
 		t.Errorf("%.2f are in India, and %.2f without the fit", with, without)
 	}
-	if got := columnOf(t, fitted.stdout, "place")[1000]; got != "Toronto" {
-		t.Errorf("a profile of Toronto gave %q", got)
+	if got := strings.Join(columnOf(t, fitted.stdout, "country")[5000:], " "); got != "CA PK PK DE IN" {
+		t.Errorf("the profiles gave %s", got)
 	}
 }
 

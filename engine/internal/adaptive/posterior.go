@@ -14,7 +14,7 @@ func (s *Scorer) Posterior(q *query.Query) ([]float64, error) {
 	if err := s.fetch(d, q); err != nil {
 		return nil, err
 	}
-	d.tiles.sum.Sum(d.tiles.masses, s.allowed.prior)
+	d.tiles.sum.Sum(d.tiles.masses, s.priorFor(&s.allowed, d.query))
 	posterior := make([]float64, s.Shape.Slots())
 	for tile, mass := range exactSoftmax(d.tiles.masses) {
 		if s.allowed.prior[tile] != excluded {

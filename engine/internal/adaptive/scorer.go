@@ -131,7 +131,7 @@ func (s *Scorer) each(queries []query.Query, answers []method.Answer, finish fun
 		}
 		if i-1 < n {
 			d := &s.pipeline[(i-1)%stages]
-			d.tiles.softmax(s.allowed.prior, tileParts)
+			d.tiles.softmax(s.priorFor(&s.allowed, d.query), tileParts)
 			s.open(&d.opening, d, s.allowed.viewOf(s.chooseTile(d)))
 		}
 		if i-2 < n {
@@ -240,7 +240,7 @@ func (s *Scorer) lookEverywhere(d *document) error {
 	if err := s.list(d, &s.all.tiles); err != nil {
 		return err
 	}
-	d.tiles.softmax(s.all.prior, tileParts)
+	d.tiles.softmax(s.priorFor(&s.all, d.query), tileParts)
 	d.tiles.weighGroup(&s.all.tiles, d.tile)
 	s.open(&d.opening, d, s.all.viewOf(d.tile))
 	d.cells.softmax(d.prior, cellParts)

@@ -6,6 +6,7 @@ import (
 	"geokde/engine/geo"
 	"geokde/engine/internal/method"
 	"geokde/engine/internal/option"
+	"geokde/engine/internal/query"
 	"geokde/kernels"
 )
 
@@ -76,4 +77,22 @@ func (s *Search) newScope(g *geometry) scope {
 		}
 	}
 	return scope{g, prior}
+}
+
+// priorFor is the fitted prior, or the model's own for a clear profile from outside the input's main countries.
+// A profile's row is a lift over the model's own prior, and could not make up for what the fit takes from a rare country.
+func (s *Search) priorFor(in *scope, q *query.Query) []int32 {
+	const mainShare = 0.1
+	if len(s.adjustment.Prior) == 0 || !isSeed(q) {
+		return in.prior
+	}
+	for _, c := range s.adjustment.Countries {
+		if c.Share < mainShare {
+			break
+		}
+		if q.Home.MayBeIn(c.Country) {
+			return in.prior
+		}
+	}
+	return in.tiles.prior
 }

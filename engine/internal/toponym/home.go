@@ -131,6 +131,16 @@ func (h *Home) Prefetch() { kernels.PrefetchOne(h) }
 // Likeliest is the first meaning.
 func (h *Home) Likeliest() Meaning { return h.meanings[0] }
 
+// MayBeIn reports whether any meaning lies in a country.
+func (h *Home) MayBeIn(country string) bool {
+	for i := range h.count {
+		if h.meanings[i].Country == country {
+			return true
+		}
+	}
+	return false
+}
+
 // Surer picks one of an author's two profiles, whichever comes first. Either may be nil.
 func Surer(a, b *Home) *Home {
 	if a == nil || b == nil || a == b {
