@@ -22,7 +22,7 @@ const (
 )
 
 // A profile's town is answered in place of a larger neighbour in another region, unless that is so many times as likely.
-const tileOdds, cellOdds = 2, 4
+const tileOdds, cellOdds = 3, 6
 
 // homeTown is the one town that a profile clearly names, or nil.
 func homeTown(d *document) *toponym.Town {
