@@ -154,9 +154,9 @@ func (p *placed) place() (*adaptive.Parameters, error) {
 	}
 
 	parameters := &adaptive.Parameters{NearKm: p.NearKm, Exponent: p.LossPower}
-	parameters.PriorCount, parameters.BlockShare = priorCount, 0
+	parameters.PriorCount, parameters.BlockShare = priorCount, blockShare
 	if p.towns != noTowns {
-		parameters.PriorCount, parameters.BlockShare = priorCountWithTowns, blockShareWithTowns
+		parameters.PriorCount = priorCountWithTowns
 	}
 	var slots map[uint32]uint32
 	p.shape, slots, parameters.Tile, parameters.Cell = density.Layout(p.Grid, p.weighCells(parameters.PriorCount), p.towns != noTowns)
@@ -171,8 +171,8 @@ func (p *placed) place() (*adaptive.Parameters, error) {
 const (
 	// Where towns give every cell a prior by its people, little more is needed.
 	priorCount, priorCountWithTowns = 0.2, 0.01
-	// With the towns' cells, tiles are large, and a word that is used all over says nothing of the cells in one.
-	blockShareWithTowns = 0.04
+	// A word that is used all over says nothing of the cells in one.
+	blockShare = 0.04
 	// backgroundShare is what a document that is not a target counts for, in deciding where tiles are small.
 	backgroundShare = 0.05
 )
