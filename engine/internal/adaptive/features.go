@@ -87,6 +87,7 @@ const (
 	townInText
 	tileWords // how much the answer's tile was trained on
 	longText
+	noText
 	featureCount
 )
 
@@ -96,7 +97,7 @@ type Features [featureCount]float64
 var featureNames = [featureCount]string{
 	"always", "near_odds", "reach_50", "reach_80", "reach_90", "reach_96", "unlisted", "near_listed", "terms", "posts", "has_language",
 	"near_hinge_1", "near_hinge_2", "near_hinge_3", "near_hinge_4", "country_odds", "region_odds", "town_odds",
-	"country_hinge", "region_hinge", "town_hinge", "unknown_share", "home_sureness", "home_is_town", "town_in_profile", "town_in_text", "tile_words", "long_text",
+	"country_hinge", "region_hinge", "town_hinge", "unknown_share", "home_sureness", "home_is_town", "town_in_profile", "town_in_text", "tile_words", "long_text", "no_text",
 }
 
 // Relevant returns the features with 0 for those that an output is not fitted on. With all of them, a level would
@@ -167,6 +168,7 @@ func (f *Features) takeQuery(d *document, named int) {
 	const usualLogWords = 9
 	f[textLength], f[longText], f[postCount] = d.logTerms-2, max(0, d.logTerms-density.LogLongText), d.logPosts
 	f[hasLanguage], f[tileWords] = float64(min(1, d.Terms[token.Language])), (d.logWords-usualLogWords)/2
+	f[noText] = float64(kernels.One(d.Terms[token.Text] == 0))
 	f[unknownShare] = float64(d.query.Unknown) / float64(d.query.Unknown+int(d.Terms[token.Text])+1)
 	f[townInText], f[townInProfile] = float64(kernels.One(named == namedInText)), float64(kernels.One(named == namedInProfile))
 	if f[homeSureness], f[homeIsTown] = 0, 0; d.query.Home != nil {

@@ -35,11 +35,15 @@ func (b *caseBuilder) add(posts []post.Document, natural bool) error {
 	return err
 }
 
-// addVariants adds the posts, and then the same as other inputs would give them: without the language, without the profile,
+// addVariants adds the posts, and then the same as other inputs would give them: the language alone, without it, without the profile,
 // as one long text, or as short as a tweet. The model has to be calibrated for those too. The number n spreads them.
 func (b *caseBuilder) addVariants(posts []post.Document, n int, oneAuthor bool) error {
 	const longBytes, leastCut, cuts, leastJoined = 600, 20, 160, 3
+	const languageAloneEvery = 10
 	err := b.add(posts, len(posts) == 1)
+	if n%languageAloneEvery == 0 && len(posts) == 1 && len(posts[0].Lang) > 0 && err == nil {
+		err = b.add([]post.Document{{Lang: posts[0].Lang}}, false)
+	}
 	without := func(clearing func(*post.Document) bool) {
 		changed := false
 		for i := range posts {

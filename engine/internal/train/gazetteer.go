@@ -84,7 +84,7 @@ const (
 	leastSpeakerShare = 0.03 // of the language's speakers, or else
 	leastPeopleShare  = 0.3  // of the area's people
 	frequencyBands    = 4    // a word of each band is used twice as often as one of the next
-	codeSightings     = 3    // of the language's code, at each town
+	codeSightings     = 15   // of the language's code, at each town
 )
 
 func (p *placed) addLanguages() error {

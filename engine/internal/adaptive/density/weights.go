@@ -102,6 +102,7 @@ func InitialWeights(bandwidthsKm []float64) Weights {
 	for field := range token.Name {
 		w.Field[field] = FieldVector{-0.7, -0.4}
 	}
+	w.Field[token.Language][7] = 1
 	w.Prior[0], w.Word[len(bandwidthsKm)][wordAcross] = 1, 0.7
 	return w
 }
@@ -109,7 +110,7 @@ func InitialWeights(bandwidthsKm []float64) Weights {
 // FieldVector has a number for each trait of a query's field.
 type FieldVector [len(fieldTraits)]float64
 
-var fieldTraits = [...]string{"always", "terms", "few_terms", "posts", "has_location", "long_text", "home_sureness"}
+var fieldTraits = [...]string{"always", "terms", "few_terms", "posts", "has_location", "long_text", "home_sureness", "alone"}
 
 // FieldVectors has one for each field.
 type FieldVectors [token.QueryFields]FieldVector
@@ -162,6 +163,9 @@ func (c *FieldCounts) Traits(field token.Field) FieldVector {
 	t := FieldVector{1, terms - 2, min(terms, 2) - 2, LogCount(c.Posts), 0, 0, float64(c.HomeQuarters) / 4}
 	if c.Posts <= 1 {
 		t[5] = max(0, LogCount(c.Terms[token.Text])-LogLongText)
+	}
+	if field == token.Language && c.Terms[token.Text] == 0 && !c.HasLocation() { // else it mostly repeats what the words say
+		t[7] = 1
 	}
 	if field >= token.Name {
 		t[1], t[2] = terms, 0

@@ -13,8 +13,8 @@ import (
 
 // The work of fitting is bounded, whatever the number of examples.
 const (
-	leastSteps, mostSteps = 500, 1500
-	examplesPerExtraStep  = 60
+	leastSteps, mostSteps = 500, 4000
+	examplesPerExtraStep  = 25
 	termsPerStep          = 2500
 	mostPerStep           = 256 // examples
 	mostEpochs            = 16
