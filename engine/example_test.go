@@ -134,7 +134,7 @@ func ExampleStarter() {
 	}
 	defer func() { _ = model.Close() }()
 
-	e, err := model.Locate(engine.Post{Text: "lmao no mames"})
+	e, err := model.Locate(engine.Post{Text: "no mames, qué calor hace hoy wey"})
 	if err != nil {
 		log.Fatal(err)
 	}

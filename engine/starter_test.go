@@ -28,7 +28,7 @@ func TestTheStarterIsSmallSoundAndShareable(t *testing.T) {
 }
 
 func TestTheStarterPlacesThePapersExamples(t *testing.T) {
-	m := starterModel(t, engine.Options{})
+	m := starterModel(t, engine.Options{NameAbove: new(0.0)})
 	for text, country := range map[string]string{"lmao no mames": "MX", "porque no te vas a cagar boludo despues queres que hablee": "AR"} {
 		if e := estimateOf(t, m, engine.Post{Text: text}); !e.Placed || e.Country != country {
 			t.Errorf("%q: got %+v, want %s", text, e, country)

@@ -31,7 +31,7 @@ func newLocateCommand(a *app) *cobra.Command {
 		Long: `Write one row per document, in input order: id, lat, lon, confidence, radius_km, words,
 place, country, retweet, region, country_confidence, region_confidence and place_confidence.
 An INPUT is a file, a folder or -; with none, standard input.`,
-		Example: `  echo "lmao no mames" | geokde locate
+		Example: `  echo "no mames, qué calor hace hoy wey" | geokde locate
   geokde locate tweets.jsonl.gz -m my.geokde --min-confidence 0.5 -o located.csv
   geokde locate dumps/ --by-user --within US,CA -o authors.geojson
   geokde locate dumps/ --shard 3/8 --output-format parquet -o located/`,

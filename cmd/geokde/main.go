@@ -52,7 +52,7 @@ func (a *app) newRoot() *cobra.Command {
 		Short: "Tell where texts were written, from their words",
 		Long: `geokde tells where texts were written, from their words: offline, for millions of posts.
 An estimate is a statistical guess about a region, meant for aggregate research.`,
-		Example: `  echo "lmao no mames" | geokde locate
+		Example: `  echo "no mames, qué calor hace hoy wey" | geokde locate
   geokde locate tweets.jsonl.gz -o located.csv
   geokde train geotagged.tsv -o my.geokde`,
 		Version:       programVersion(),

@@ -93,8 +93,8 @@ func Run(ctx context.Context, base *locate.Model, in pipeline.Input, o Options) 
 	return made.Model, r, err
 }
 
-// leastSeedAuthors is how many placed authors a new word needs. With fewer, it would only hand an author their own profile back, as if the text agreed.
-const leastSeedAuthors = 3
+// leastSeedAuthors is how many placed authors a new word needs. With one, it would only hand an author their own profile back, as if the text agreed.
+const leastSeedAuthors = 2
 
 func newCorpus(base *locate.Model, o Options) (*train.Corpus, train.AdaptiveOptions, error) {
 	theirs := &base.File.Settings

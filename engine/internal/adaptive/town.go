@@ -87,9 +87,9 @@ func (s *Scorer) findTown(d *document, a *method.Answer) (named int, err error) 
 func (s *Scorer) standsFor(town *toponym.Town, slot int) bool {
 	// Where cells are finer than a town, the words may know better than its centre.
 	reach2 := min(geo.TownKm*geo.TownKm, 12*s.all.blur)
-	cells := &s.model.Cells
-	return (int(town.Slot) == slot || town.Position.Chord2(&s.Positions[slot]) <= reach2) &&
-		town.RegionKey == cells.RegionKeys[cells.Region[slot]] && (s.within == nil || s.within(town.Point))
+	regions := s.model.Cells.Region
+	return town.InRegion && (int(town.Slot) == slot || regions[town.Slot] == regions[slot] && town.Position.Chord2(&s.Positions[slot]) <= reach2) &&
+		(s.within == nil || s.within(town.Point))
 }
 
 func (s *Scorer) townOf(row uint32) (*toponym.Town, error) {

@@ -65,15 +65,15 @@ func mainSlot(o *format.Observations) uint32 {
 
 // Town is a town that a name means, with the cell that stands for it.
 type Town struct {
-	geo.Spot
-	Position   geo.Vector
-	RegionKey  string
-	Population int
 	Slot       uint32
+	InRegion   bool // whether that cell is of the town's own region
+	Position   geo.Vector
+	Population int
+	geo.Spot
 }
 
-func newTown(id places.TownID, slot uint32) *Town {
-	return &Town{places.DescribeTown(id), id.Point().Vector(), id.Region().Key(), id.Population(), slot}
+func newTown(id places.TownID, slot uint32, cells *format.Cells) *Town {
+	return &Town{slot, id.Region().Key() == cells.RegionKeys[cells.Region[slot]], id.Point().Vector(), id.Population(), places.DescribeTown(id)}
 }
 
 // TownOf is the town in a name's note, or nil.
@@ -86,5 +86,5 @@ func TownOf(o *format.Observations, cells *format.Cells) *Town {
 	if offsets == 0 || !p.Valid() {
 		return nil
 	}
-	return newTown(places.Nearest(p), slot)
+	return newTown(places.Nearest(p), slot, cells)
 }

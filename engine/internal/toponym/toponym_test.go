@@ -57,9 +57,9 @@ func TestAProfileBecomesObservationsInItsCells(t *testing.T) {
 	}
 }
 
-func TestACountrysShareOfEachCellFollowsItsDocuments(t *testing.T) {
+func TestACountrysShareOfEachCellFollowsItsDocumentsDamped(t *testing.T) {
 	r, _ := newReader(t)
-	if o := r.Read([]byte("France")).Observations(); math.Abs(float64(o.Counts[0])/float64(o.Counts[1])-200.0/50) > 0.01 {
+	if o := r.Read([]byte("France")).Observations(); math.Abs(float64(o.Counts[0])/float64(o.Counts[1])-math.Pow(200.0/50, 0.75)) > 0.01 {
 		t.Errorf("got %v", o.Counts)
 	}
 }

@@ -112,7 +112,7 @@ func (p *placed) addInherited(masses []cellMass) {
 }
 
 // muteLoneSeeds mutes a seed's word that no other author of the new posts uses in that region. Located again, the
-// seed would find its own word there, and its text would seem to bear its profile out.
+// seed would find its own word there, and its text would seem to bear its profile out. Handles stay: they place others.
 func (p *placed) muteLoneSeeds() {
 	byRegion := func(d *document) uint64 { return uint64(p.cells[d.site].region) }
 	users := make([]uint8, p.words.Len())
@@ -127,7 +127,7 @@ func (p *placed) muteLoneSeeds() {
 		}
 		each(func(_ *document, u *use) { users[u.word()] = min(users[u.word()]+uint8(kernels.One(*u&muted == 0)), 2) })
 		each(func(doc *document, u *use) {
-			if doc.role != Target && users[u.word()] < 2 {
+			if doc.role != Target && users[u.word()] < 2 && token.Unlisted(p.classes[u.word()]) != token.Mention {
 				*u |= muted
 			}
 		})
