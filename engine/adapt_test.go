@@ -78,7 +78,7 @@ func (g dumpGoal) check(t *testing.T, m *engine.Model, dump string) {
 func TestFittingAndAdaptingReachTheirGoals(t *testing.T) {
 	for dump, goals := range map[string]struct{ fitted, adapted dumpGoal }{
 		"india": {dumpGoal{country: 0.94}, dumpGoal{0.97, 0.35}},
-		"mixed": {dumpGoal{country: 0.64}, dumpGoal{0.71, 0.26}}, // a floor: the goal for the country is 0.72, which is narrowly missed
+		"mixed": {dumpGoal{country: 0.64}, dumpGoal{0.72, 0.26}},
 	} {
 		t.Run(dump, func(t *testing.T) {
 			starter := starterModel(t, engine.Options{Fit: true})

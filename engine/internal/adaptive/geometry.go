@@ -77,6 +77,7 @@ type tileView struct {
 	positions []geo.Vector
 	logWords  float64
 	relations []atomic.Pointer[[]relation] // per cell as the answer, made at first use
+	nearTiles []atomic.Pointer[[]int32]    // likewise
 }
 
 func (m *Method) newGeometry(within func(geo.Point) bool) (*geometry, error) {
@@ -193,7 +194,7 @@ func (g *geometry) newView(tile int) *tileView {
 	}
 	v := &tileView{
 		contest: newContest(level, allowed), tile: tile, positions: positions, logWords: g.Tiles.LogWords(tile),
-		relations: make([]atomic.Pointer[[]relation], len(positions)),
+		relations: make([]atomic.Pointer[[]relation], len(positions)), nearTiles: make([]atomic.Pointer[[]int32], len(positions)),
 	}
 	for answer := range positions {
 		for truth := range positions[:answer+1] {

@@ -26,6 +26,24 @@ func (g *geometry) relationsOf(v *tileView, cell int) []relation {
 	return relations
 }
 
+// nearTiles are the other tiles that lie partly within NearKm of a cell.
+func (g *geometry) nearTiles(v *tileView, cell int) []int32 {
+	if made := v.nearTiles[cell].Load(); made != nil {
+		return *made
+	}
+	return g.newNearTiles(v, cell)
+}
+
+func (g *geometry) newNearTiles(v *tileView, cell int) (tiles []int32) {
+	for tile, r := range g.relationsOf(v, cell)[:len(g.areas)] {
+		if r.near > 0 && tile != v.tile {
+			tiles = append(tiles, int32(tile))
+		}
+	}
+	v.nearTiles[cell].Store(new(tiles))
+	return tiles
+}
+
 func (g *geometry) relateCell(slot, answer int) relation {
 	step, regions := stepOf(g.Positions[slot].Chord2(&g.Positions[answer])+g.blur), g.model.Cells.Region
 	return relation{uint8(step / stepsPerRing), g.near[step], g.town[step], uint8(wholeShare * kernels.One(regions != nil && regions[slot] == regions[answer]))}

@@ -59,10 +59,8 @@ func (s *Scorer) claim(d *document, o *opening, cell int) (claimed int32) {
 		own += int64(unit.Weight*scale>>16) * int64(relations[s.Shape.Tiles+int(unit.Index)].near)
 	}
 	take(o.tile, own)
-	for tile, r := range relations[:s.Shape.Tiles] {
-		if r.near > 0 && tile != o.tile {
-			take(tile, int64(d.tiles.masses[tile])*int64(r.near))
-		}
+	for _, tile := range s.all.nearTiles(o.tileView, cell) {
+		take(int(tile), int64(d.tiles.masses[tile])*int64(relations[tile].near))
 	}
 	return claimed
 }

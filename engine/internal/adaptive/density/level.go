@@ -186,6 +186,10 @@ func (l *Level) newScales() (scales [backgrounds][]float32) {
 	for _, from := range l.Live {
 		mass := l.units[from].mass
 		for s, km := range l.BandwidthsKm {
+			if km == 0 {
+				kernels.AddScaled64(smoothed[s*n+int(from)][:], mass[:], 1)
+				continue
+			}
 			l.Kernel(column, from, km)
 			for i, k := range column {
 				if k > leastKernel {

@@ -59,8 +59,11 @@ type word struct {
 // Weights sets the weights of both levels to those that make the held-out truths likeliest.
 // The rows of names depend on the prior, so a first, short round finds that.
 func Weights(ctx context.Context, p *density.Parameters, folds []Fold, workers int) error {
-	const firstShare = 0.25
-	if len(folds) > 0 && folds[0].Model.Settings.Recipe.Gazetteer != "" && p.Tile.Prior == density.InitialWeights(nil).Prior {
+	const firstShare, againShare = 0.25, 0.35
+	if p.Tile.Prior != density.InitialWeights(nil).Prior { // they were fitted before, by a model that is being adapted
+		return round(ctx, p, folds, workers, againShare)
+	}
+	if len(folds) > 0 && folds[0].Model.Settings.Recipe.Gazetteer != "" {
 		first := density.Parameters{PriorCount: p.PriorCount, BlockShare: p.BlockShare, Tile: p.Tile.Clone(), Cell: p.Cell.Clone()}
 		if err := round(ctx, &first, folds[:(len(folds)+1)/2], workers, firstShare); err != nil {
 			return err
