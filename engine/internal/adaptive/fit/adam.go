@@ -13,7 +13,7 @@ import (
 
 // The work of fitting is bounded, whatever the number of examples.
 const (
-	leastSteps, mostSteps = 500, 4000
+	leastSteps, mostSteps = 500, 2500
 	examplesPerExtraStep  = 25
 	termsPerStep          = 2500
 	mostPerStep           = 256 // examples
