@@ -91,7 +91,9 @@ func (g *Gazetteer) newHome(key *reading) *Home {
 	for _, m := range key.meanings[:key.count] {
 		if m.Level == profile.Town && m.Town != places.NoTown {
 			m.RadiusKm = 0
-			g.EachCell(&m, func(slot uint32, _ float64) { home.Towns, hasCell = append(home.Towns, newTown(m.Town, slot, g.cells)), true })
+			g.EachCell(&m, func(slot uint32, _ float64) {
+				home.Towns, hasCell = append(home.Towns, newTown(m.Town, slot, g.cells)), true
+			})
 		} else if hasCell = hasCell || m.Level == profile.Country || m.Level == profile.Region; !hasCell {
 			g.EachCell(&m, func(uint32, float64) { hasCell = true })
 		}
