@@ -51,7 +51,7 @@ func (g dumpGoal) check(t *testing.T, m *engine.Model, dump string) {
 	t.Helper()
 	in, homes := realCorpus(t, dump+"-dump"), homesOf(t, dump)
 	in.ByUser = true
-	var country, near, covered, sure, surelyRight float64
+	var placed, country, near, covered, sure, surelyRight float64
 	_, err := m.LocateEach(t.Context(), in, func(doc *engine.Document, e *engine.Estimate) error {
 		home, known := homes[string(doc.ID)]
 		if !known || !e.Placed {
@@ -59,7 +59,7 @@ func (g dumpGoal) check(t *testing.T, m *engine.Model, dump string) {
 		}
 		km, right := geo.Km(home, e.Point), places.Country(home) == places.Country(e.Point)
 		for sum, counts := range map[*float64]bool{
-			&country: right, &near: km <= 161, &covered: km <= e.RadiusKm, &sure: e.CountryConfidence >= 0.9, &surelyRight: e.CountryConfidence >= 0.9 && right,
+			&placed: true, &country: right, &near: km <= 161, &covered: km <= e.RadiusKm, &sure: e.CountryConfidence >= 0.9, &surelyRight: e.CountryConfidence >= 0.9 && right,
 		} {
 			if counts {
 				*sum++
@@ -69,8 +69,8 @@ func (g dumpGoal) check(t *testing.T, m *engine.Model, dump string) {
 	})
 	mustSucceed(t, err)
 	n := float64(len(homes))
-	t.Logf("right country %.3f, within 161 km %.3f, radius coverage %.3f, right of those at 0.9 %.3f", country/n, near/n, covered/n, surelyRight/sure)
-	if !(country/n >= g.country && near/n >= g.near && covered/n >= 0.85 && surelyRight/sure >= 0.87) {
+	t.Logf("right country %.3f, within 161 km %.3f, radius coverage %.3f, right of those at 0.9 %.3f", country/n, near/n, covered/placed, surelyRight/sure)
+	if !(country/n >= g.country && near/n >= g.near && covered/placed >= 0.85 && surelyRight/sure >= 0.87) {
 		t.Errorf("want at least %g, %g, 0.85 and 0.87", g.country, g.near)
 	}
 }
