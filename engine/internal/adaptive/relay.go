@@ -148,7 +148,7 @@ func (r *relay) kernelsAround(slot int) (means []kernelValues, cells [][]kernelV
 		inCountry := float64(kernels.One(r.tiles.group == nil || r.tiles.group[tile] == r.tiles.group[own]))
 		chord2 := a.centre.Chord2(from)
 		if tile != own && math.Sqrt(chord2)-a.reach > r.NearKm {
-			wide := variances[2] + a.spread/2
+			wide := variances[2] + float64(a.spread/2)
 			*mean = kernelValues{2: bell(chord2, wide) * variances[2] / wide, 3: inCountry}
 			continue
 		}

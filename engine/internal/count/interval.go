@@ -38,5 +38,5 @@ func (t *tally) shareInterval(overall float64) (low, high float64) {
 	const z2 = z90 * z90
 	middle, half := (t.withWord+z2/2)/(n+z2), z90/(n+z2)*math.Sqrt(float64(t.withWord*max(0, 1-share))+z2/4)
 	blur := math.Abs(share-overall) * t.unsure() / n
-	return max(0, share-hypot(share-middle+half, blur)), min(1, share+hypot(middle+half-share, blur))
+	return max(0, share-hypot(share-middle+float64(half), blur)), min(1, share+hypot(middle+float64(half)-share, blur))
 }

@@ -99,7 +99,7 @@ func (s *settler) add(from *sheet) {
 	s.documents += from.documents
 	for id, sums := range from.areas {
 		t := s.tally(id)
-		t.expected, t.squares, t.named = t.expected+float64(sums.atPoint)/method.Whole, t.squares+float64(sums.squares)/method.Whole, t.named+sums.named
+		t.expected, t.squares, t.named = t.expected+float64(float64(sums.atPoint)/method.Whole), t.squares+float64(float64(sums.squares)/method.Whole), t.named+sums.named
 	}
 	clear(s.masses)
 	from.eachUnit(func(unit int, mass int64) { s.masses[unit] = float64(mass) / method.Whole })

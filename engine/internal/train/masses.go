@@ -29,7 +29,7 @@ func (p *placed) masses(keep func(*document) bool) []cellMass {
 		case doc.role == inherited:
 			continue
 		case doc.role == listed:
-			m.words += float64(float64(v.words) * weight * (1/listedShare - 1))
+			m.words += float64(float64(float64(v.words)*weight) * (1/listedShare - 1))
 		case doc.role.shapesPrior():
 			m.documents++
 		default:

@@ -162,7 +162,7 @@ func (n *name) guessSureness(common map[string]bool) float64 {
 	if len(n.words) > 1 {
 		odds += 0.5
 	} else if letters := utf8.RuneCountInString(n.words[0]); letters <= short {
-		odds -= 0.8 * float64(short+1-letters)
+		odds -= float64(0.8 * float64(short+1-letters))
 	}
 	if !n.primary {
 		odds -= 0.5
