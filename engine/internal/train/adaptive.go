@@ -36,7 +36,6 @@ type Adapted struct {
 	HeldOut      *metrics.Report // nil where authors are too few
 	HeldOutPosts []post.Document // that it speaks of, tagged with their truth
 	BoxCentres   int
-	Folds        []fit.Fold
 }
 
 // placed is a corpus whose documents have cells, and then slots, for sites.
@@ -68,15 +67,16 @@ func (c *Corpus) Adaptive(ctx context.Context, o AdaptiveOptions) (a Adapted, er
 	if err != nil {
 		return a, err
 	}
-	if a.Folds, err = p.folds(ctx); err != nil {
+	folds, err := p.folds(ctx)
+	if err != nil {
 		return a, err
 	}
-	if err := fit.Weights(ctx, &parameters.Parameters, a.Folds, o.Workers); err != nil {
+	if err := fit.Weights(ctx, &parameters.Parameters, folds, o.Workers); err != nil {
 		return a, err
 	}
 	var outcomes []fit.Outcome
-	if len(a.Folds) > 0 {
-		if outcomes, err = fit.Calibrate(ctx, parameters, a.Folds, o.Workers); err != nil {
+	if len(folds) > 0 {
+		if outcomes, err = fit.Calibrate(ctx, parameters, folds, o.Workers); err != nil {
 			return a, err
 		}
 	}

@@ -171,9 +171,6 @@ func (c *Corpus) Add(chunk *Chunk) error {
 // Posts is the number of documents added.
 func (c *Corpus) Posts() int { return c.posts }
 
-// Uses is the number of words in them, at four bytes each.
-func (c *Corpus) Uses() int { return len(c.uses) }
-
 func (c *Corpus) settings(method string, grid geo.Grid, shape format.Shape) format.Settings {
 	return format.Settings{
 		Method: method, Recipe: c.Recipe, GridRows: grid.Rows, Shape: shape,
